@@ -1,0 +1,1 @@
+"""The ctxroute daemon: warm indexes, ranking and packing."""

@@ -1,0 +1,1 @@
+"""Files to spans, symbols, terms, vectors and a graph, kept current with the disk."""

@@ -1,0 +1,21 @@
+"""Every test runs with a scratch home and a cleaned environment, and leaves no daemon behind."""
+
+import os
+
+import pytest
+from ctxroute import locations
+from support.sandbox import Sandbox
+
+
+@pytest.fixture(autouse=True)
+def sandbox(tmp_path_factory, monkeypatch):
+    box = Sandbox(tmp_path_factory.mktemp("box"))
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    for name, value in box.env.items():
+        monkeypatch.setenv(name, value)
+    assert locations.state_folder().startswith(str(box.home))
+    monkeypatch.chdir(box.home)
+    yield box
+    box.close()

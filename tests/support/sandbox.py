@@ -1,0 +1,88 @@
+"""A scratch user: a home folder, repositories in it, and the installed commands."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+PAYLOADS = Path(__file__).parent.parent / "payloads"
+
+
+class Sandbox:
+    def __init__(self, root):
+        self.root = root.resolve()
+        self.home = self.root / "home"
+        self.claude = self.home / ".claude"
+        self.home.mkdir()
+        (self.root / "run").mkdir(mode=0o700)
+        (self.root / "tmp").mkdir()
+        self.env = {
+            "HOME": str(self.home),
+            "XDG_CONFIG_HOME": str(self.home / ".config"),
+            "XDG_STATE_HOME": str(self.home / ".local/state"),
+            "XDG_CACHE_HOME": str(self.home / ".cache"),
+            "XDG_RUNTIME_DIR": str(self.root / "run"),
+            "CLAUDE_CONFIG_DIR": str(self.claude),
+            "TMPDIR": str(self.root / "tmp"),
+            "PATH": f"{BIN}:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+            "LANG": "C.UTF-8",
+            "CTXROUTE_MODEL": "none",
+            "HF_HUB_OFFLINE": "1",
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+
+    def run(self, *command, cwd=None, stdin="", env=None, check=True):
+        done = subprocess.run(
+            [str(part) for part in command],
+            cwd=cwd or self.home,
+            env={**self.env, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+        assert not check or done.returncode == 0, f"{command} exited {done.returncode}: {done.stdout}{done.stderr}"
+        return done
+
+    def git(self, folder, *arguments):
+        options = ["user.name=test", "user.email=test@example.invalid", "protocol.file.allow=always"]
+        return self.run("git", *(part for option in options for part in ("-c", option)), *arguments, cwd=folder).stdout
+
+    def write(self, folder, files):
+        for name, content in files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    def commit(self, folder, files, subject="Change files"):
+        self.write(folder, files)
+        self.git(folder, "add", "-A")
+        self.git(folder, "commit", "-q", "--allow-empty", "-m", subject)
+
+    def repository(self, files, name="project"):
+        folder = self.home / name
+        folder.mkdir(parents=True, exist_ok=True)
+        self.git(folder, "init", "-q", "-b", "main")
+        self.commit(folder, files, "Start")
+        return folder
+
+    def payload(self, name, cwd, **fields):
+        """A payload recorded from Claude Code, moved to `cwd`."""
+        recorded = (PAYLOADS / f"{name}.json").read_text().replace("/home/dev/project", str(cwd))
+        return {**json.loads(recorded.replace("/home/dev", str(self.home))), **fields}
+
+    def close(self):
+        if (Path(self.env["XDG_STATE_HOME"]) / "ctxroute").exists():
+            self.run(BIN / "ctxrouted", "stop")
+
+
+def eventually(condition, seconds=15):
+    """Wait for `condition` to return something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result
