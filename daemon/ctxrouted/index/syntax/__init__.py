@@ -1,0 +1,1 @@
+"""Source text to symbols, references, imports and comments. Only `extract` loads tree-sitter."""
