@@ -1,0 +1,1 @@
+"""Putting ctxroute into an agent's settings, and taking it out again."""

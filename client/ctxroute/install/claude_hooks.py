@@ -1,0 +1,88 @@
+"""Our entries in the `hooks` object of Claude Code's settings: event -> groups -> handlers."""
+
+from typing import Any
+
+from ctxroute.install.hooks import EVENTS, Event, hook_command, is_live, is_ours
+from ctxroute.install.settings_file import Settings, ShapeError
+
+Group = dict[str, Any]
+Handler = dict[str, Any]
+
+
+def with_ours(settings: Settings) -> Settings:
+    wanted: dict[str, list[Group]] = {}
+    for event in EVENTS:
+        wanted.setdefault(event.name, []).append(_group(event))
+    return _with_exactly(settings, wanted)
+
+
+def without_ours(settings: Settings) -> Settings:
+    return _with_exactly(settings, {})
+
+
+def has_ours(settings: Settings) -> bool:
+    """Whether every event has a hook of ours whose installation still exists."""
+    hooks = _hooks(settings)
+    return all(
+        any(is_live(handler["command"]) for group in _ours(hooks.get(event.name)) for handler in group["hooks"])
+        for event in EVENTS
+    )
+
+
+def _group(event: Event) -> Group:
+    handler = {"type": "command", "command": hook_command(), "timeout": event.timeout}
+    return {"matcher": event.matcher, "hooks": [handler]} if event.matcher else {"hooks": [handler]}
+
+
+def _with_exactly(settings: Settings, wanted: dict[str, list[Group]]) -> Settings:
+    old = _hooks(settings)
+    new = dict(old)
+    for name in {**old, **wanted}:
+        if name in wanted:
+            _check_groups(name, old.get(name, []))
+        if _ours(old.get(name)) != wanted.get(name, []):
+            new[name] = _foreign(old.get(name, [])) + wanted.get(name, [])
+            if not new[name]:
+                del new[name]
+    if new == old:
+        return settings
+    return {**settings, "hooks": new} if new else {key: value for key, value in settings.items() if key != "hooks"}
+
+
+def _hooks(settings: Settings) -> dict[str, Any]:
+    hooks = settings.get("hooks", {})
+    if not isinstance(hooks, dict):
+        raise ShapeError(("hooks",), "an object")
+    return hooks
+
+
+def _check_groups(event: str, groups: object) -> None:
+    if not isinstance(groups, list):
+        raise ShapeError(("hooks", event), "a list")
+    for index, group in enumerate(groups):
+        if not (isinstance(group, dict) and isinstance(group.get("hooks"), list)):
+            raise ShapeError(("hooks", event, index), 'an object with a "hooks" list')
+
+
+def _ours(groups: object) -> list[Group]:
+    """The groups that hold handlers of ours, less any other handlers."""
+    if not isinstance(groups, list):
+        return []
+    return [{**group, "hooks": handlers} for group in groups if (handlers := _our_handlers(group))]
+
+
+def _foreign(groups: list[Group]) -> list[Group]:
+    kept = []
+    for group in groups:
+        if not (ours := _our_handlers(group)):
+            kept.append(group)
+        elif others := [handler for handler in group["hooks"] if handler not in ours]:
+            kept.append({**group, "hooks": others})
+    return kept
+
+
+def _our_handlers(group: object) -> list[Handler]:
+    match group:
+        case {"hooks": list(handlers)}:
+            return [item for item in handlers if isinstance(item, dict) and is_ours(str(item.get("command")))]
+    return []

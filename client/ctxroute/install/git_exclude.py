@@ -1,0 +1,43 @@
+"""Keeping a file out of commits without touching the project's own ignore rules."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+
+def keep_out_of_git(path: Path) -> bool:
+    """Have git ignore this file, if it lies in a work tree. False if git would still commit it."""
+    folder, name = path.parent, f"./{path.name}"
+    prefix = _git(folder, "rev-parse", "--show-prefix")
+    common = _git(folder, "rev-parse", "--git-common-dir")
+    if prefix is None or common is None:
+        return True
+    if _git(folder, "check-ignore", "--no-index", name) is None:
+        pattern = re.sub(r"[\\*?\[ ]", r"\\\g<0>", f"/{prefix}{path.name}")
+        try:
+            _add_line((folder / common).resolve() / "info/exclude", os.fsencode(pattern))
+        except OSError:
+            return False
+    return _git(folder, "check-ignore", name) is not None
+
+
+def _add_line(exclude: Path, line: bytes) -> None:
+    # An unpacked archive can bring a .git folder with links in it.
+    if os.path.realpath(exclude) != str(exclude):
+        return
+    exclude.parent.mkdir(exist_ok=True)
+    old = exclude.read_bytes() if exclude.exists() else b""
+    if line not in old.splitlines():
+        with exclude.open("ab") as file:
+            file.write((b"\n" if old and not old.endswith(b"\n") else b"") + line + b"\n")
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    # A repository's configuration can name a program as its file-system monitor.
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return os.fsdecode(done.stdout).removesuffix("\n")

@@ -1,0 +1,51 @@
+"""Which events are hooked, and the command that they run."""
+
+import os
+import shlex
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctxroute
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    matcher: str | None = None
+    # In seconds. The hook keeps a shorter deadline of its own, so this only ends one that is stuck.
+    timeout: int = 5
+
+
+EVENTS = (Event("SessionStart"), Event("UserPromptSubmit"))
+
+# Marks a command as ours, whichever version wrote it. Changing it would orphan the hooks of earlier installs.
+_SIGNATURE = "from ctxroute.hook import main"
+
+# Passed with -c because Python exits 2 on a missing script, and 2 blocks the user's prompt.
+# The folder is appended, so that nothing in site-packages can shadow the standard library.
+_CODE = f"""import sys
+sys.path.append(sys.argv.pop())
+try: {_SIGNATURE}; main()
+except BaseException: pass"""
+
+
+def hook_command() -> str:
+    """A /bin/sh command line that runs the hook, and exits 0 in silence once this installation is gone."""
+    # Resolving the interpreter's link would lead out of its virtual environment.
+    python = shlex.quote(sys.executable)
+    folder = shlex.quote(str(Path(ctxroute.__file__).parent.parent))
+    return f"[ -x {python} ] || exit 0; exec {python} -I -S -c {shlex.quote(_CODE)} {folder}"
+
+
+def is_ours(command: str) -> bool:
+    return _SIGNATURE in command
+
+
+def is_live(command: str) -> bool:
+    """Whether the interpreter and the package that one of our commands names are still there."""
+    try:
+        _, _, python, *_, folder = shlex.split(command)
+    except ValueError:
+        return False
+    return os.access(python, os.X_OK) and os.path.isdir(f"{folder}/ctxroute")
