@@ -1,0 +1,1 @@
+"""What may be shown: which files, and which of their text."""
