@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 Key = str | int
@@ -73,9 +74,13 @@ class Document:
         old = list(node.children.values())
         opening = self._text[node.start : old[0].lead]
         inner = opening.rpartition("\n")[2] if "\n" in opening else None
-        separator = self._text[old[0].end : old[1].lead] if len(old) > 1 else "," + opening[1:]
-        members = (self._member(key, item, source, inner) for key, item, source in _pair(node, value))
-        return opening + separator.join(members) + self._text[old[-1].end : node.end]
+        separators = {after.lead: self._text[before.end : after.lead] for before, after in pairwise(old)}
+        usual = ", " if inner is None else f",{self._newline}{inner}"
+        parts = []
+        for key, item, source in _pair(node, value):
+            parts.append(separators.get(source.lead, usual) if source else usual)
+            parts.append(self._member(key, item, source, inner))
+        return opening + "".join(parts[1:]) + self._text[old[-1].end : node.end]
 
     def _member(self, key: Key, value: Any, source: _Node | None, margin: str | None) -> str:
         if source:
