@@ -1,6 +1,30 @@
 """The table of languages. A new language is a row here and a file in `queries/`."""
 
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field
+from typing import Literal
+
+Anchor = Literal["self", "parent", "root"]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layout:
+    """How imports name files. Languages that import each other share one. Lists are separated by spaces."""
+
+    separator: str = "/"
+    suffixes: str = ""  # those an import may leave out, best first; none means it spells the whole name
+    index: str = ""  # stems of the files that stand for their folder
+    roots: str = "src lib"  # names of the folders that top-level names live in
+    external: str = ""  # top-level names of the standard library
+    anchors: dict[str, Anchor] = field(default_factory=dict)  # first segments that make an import relative
+    beside: bool = False  # the importer's folder, and those above it, are roots too
+    anywhere: int = 0  # a match of this many segments needs no known root; 0 is never
+    prefix: int = 0  # how many leading segments may name the project instead of a folder
+    members: bool = False  # trailing segments may name things inside the file
+    packages: bool = False  # an import may name a folder, and then means its files
+    sealed: bool = False  # what lies in a folder with an index file is not a top-level name
+    workspaces: bool = False  # the first segment may name a folder that holds `src/<index>`
+    hidden: str = ""  # endings of the files that importing their folder leaves out
 
 
 @dataclass(frozen=True, slots=True)
@@ -8,11 +32,59 @@ class Language:
     name: str
     files: str  # suffixes and whole file names
     grammar: str  # module:function
-    queries: str  # files in queries/, without .scm
+    queries: str  # files in queries/, without .scm; where patterns compete, the earlier wins
+    layout: Layout
 
+
+_PYTHON = Layout(
+    ".", ".py .pyi .pyx", "__init__",
+    external=" ".join(sys.stdlib_module_names), beside=True, anywhere=2, members=True, sealed=True,
+)  # fmt: skip
+_NODE = Layout(
+    "/", ".ts .tsx .js .jsx .mts .mjs .cts .cjs .d.ts .vue .svelte", "index", "src",
+    external="assert buffer child_process crypto events fs http https net os path process stream url util zlib",
+    anchors={"@": "root", "~": "root", "#": "root"}, workspaces=True,
+)  # fmt: skip
+_GO = Layout(
+    "/", ".go", roots="vendor",
+    external="archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar "
+    "flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices "
+    "sort strconv strings sync syscall testing text time unicode unique unsafe",
+    beside=True, prefix=4, packages=True, hidden="_test.go",
+)  # fmt: skip
+_RUST = Layout(
+    "::", ".rs", "mod lib main", "",
+    external="std core alloc", anchors={"crate": "root", "self": "self", "super": "parent"},
+    members=True, workspaces=True,
+)  # fmt: skip
+_JVM = Layout(".", ".java .kt .scala", roots="src java kotlin scala", anywhere=2, members=True, packages=True)
+_C = Layout(roots="include inc src", beside=True, anywhere=1)
+_CSHARP = Layout(".", ".cs", external="System Microsoft", beside=True, anywhere=2, prefix=2, packages=True)
+_RUBY = Layout("/", ".rb", roots="lib spec test")
+_PHP = Layout("\\", ".php", roots="src lib app tests", anywhere=2, prefix=2)
+_SWIFT = Layout(".", ".swift", roots="Sources", members=True, packages=True)
+_HASKELL = Layout(".", ".hs", roots="src lib app test", beside=True, anywhere=2)
+_SHELL = Layout(beside=True, anywhere=2)
 
 _TABLE = (
-    Language("python", ".py .pyi .pyw", "tree_sitter_python:language", "python"),
+    Language("python", ".py .pyi .pyw", "tree_sitter_python:language", "python", _PYTHON),
+    Language("javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript:language", "ecma javascript jsx", _NODE),
+    Language("typescript", ".ts .mts .cts", "tree_sitter_typescript:language_typescript", "ecma typescript", _NODE),
+    Language("tsx", ".tsx", "tree_sitter_typescript:language_tsx", "ecma typescript jsx", _NODE),
+    Language("go", ".go", "tree_sitter_go:language", "go", _GO),
+    Language("rust", ".rs", "tree_sitter_rust:language", "rust", _RUST),
+    Language("java", ".java", "tree_sitter_java:language", "java", _JVM),
+    Language("c", ".c", "tree_sitter_c:language", "c", _C),
+    # A .h file may be either language. The C++ grammar reads nearly all C; the C grammar reads no class.
+    Language("cpp", ".cpp .cc .cxx .h .hpp .hh .hxx .ipp .cu .cuh", "tree_sitter_cpp:language", "cpp c", _C),
+    Language("csharp", ".cs", "tree_sitter_c_sharp:language", "csharp", _CSHARP),
+    Language("ruby", ".rb .rake .gemspec .ru Rakefile Gemfile", "tree_sitter_ruby:language", "ruby", _RUBY),
+    Language("php", ".php", "tree_sitter_php:language_php", "php", _PHP),
+    Language("swift", ".swift", "tree_sitter_swift:language", "swift", _SWIFT),
+    Language("kotlin", ".kt .kts", "tree_sitter_kotlin:language", "kotlin", _JVM),
+    Language("scala", ".scala .sc .sbt", "tree_sitter_scala:language", "scala", _JVM),
+    Language("haskell", ".hs", "tree_sitter_haskell:language", "haskell", _HASKELL),
+    Language("bash", ".sh .bash .bashrc .bash_profile", "tree_sitter_bash:language", "bash", _SHELL),
 )
 
 LANGUAGES = {language.name: language for language in _TABLE}
@@ -22,4 +94,4 @@ _BY_FILE = {file: language.name for language in _TABLE for file in language.file
 def language_of(path: str) -> str | None:
     """The language of a posix path, judged by its name alone."""
     name = path[path.rfind("/") + 1 :]
-    return _BY_FILE.get(name) or _BY_FILE.get(name[name.rfind(".") :])
+    return _BY_FILE.get(name[name.rfind(".") :]) or _BY_FILE.get(name)
