@@ -3,7 +3,10 @@
 import os
 
 import pytest
+
 from ctxroute import locations
+from ctxrouted.projects import Projects
+from support.engine import Engine
 from support.sandbox import Sandbox
 
 
@@ -19,3 +22,16 @@ def sandbox(tmp_path_factory, monkeypatch):
     monkeypatch.chdir(box.home)
     yield box
     box.close()
+
+
+@pytest.fixture
+def projects(sandbox):
+    """The daemon's engine, in this process."""
+    loaded = Projects()
+    yield loaded
+    loaded.close()
+
+
+@pytest.fixture
+def engine(sandbox, projects):
+    return Engine(sandbox, projects)

@@ -1,10 +1,15 @@
 """A scratch user: a home folder, repositories in it, and the installed commands."""
 
 import json
+import os
 import subprocess
 import sys
 import time
+import uuid
 from pathlib import Path
+
+from ctxroute import daemon
+from ctxroute.install.hooks import hook_command
 
 BIN = Path(sys.executable).parent
 PAYLOADS = Path(__file__).parent.parent / "payloads"
@@ -74,9 +79,27 @@ class Sandbox:
         recorded = (PAYLOADS / f"{name}.json").read_text().replace("/home/dev/project", str(cwd))
         return {**json.loads(recorded.replace("/home/dev", str(self.home))), **fields}
 
+    def hook(self, payload, env=None):
+        """Run the hook as the host does, and return its reply."""
+        stdin = payload if isinstance(payload, str) else json.dumps(payload)
+        done = self.run("sh", "-c", hook_command(), stdin=stdin, env=env)
+        assert done.stderr == ""
+        return json.loads(done.stdout) if done.stdout else {}
+
+    def prompt(self, cwd, prompt, env=None, **fields):
+        """The context that the hook adds to a prompt, in a new conversation unless `session_id` is given."""
+        fields = {"session_id": uuid.uuid4().hex, "prompt": prompt, **fields}
+        reply = self.hook(self.payload("UserPromptSubmit", cwd, **fields), env)
+        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def indexed(self, files, name="project"):
+        folder = self.repository(files, name)
+        self.run("ctxroute", "index", cwd=folder)
+        return folder
+
     def close(self):
-        if (Path(self.env["XDG_STATE_HOME"]) / "ctxroute").exists():
-            self.run(BIN / "ctxrouted", "stop")
+        assert os.environ["HOME"] == str(self.home)
+        daemon.stop()
 
 
 def eventually(condition, seconds=15):

@@ -1,0 +1,25 @@
+import click
+
+from ctxroute import daemon, switches
+from ctxroute.cli.index import wait_for_index
+from ctxroute.cli.shared import current_folder, current_place, current_root, request, text_of
+from ctxroute.hook import is_disabled
+
+
+@click.command(epilog='Example: ctxroute route "why does login drop the session?"')
+@click.argument("prompt", nargs=-1, required=True)
+def route(prompt: tuple[str, ...]) -> None:
+    """Print what a new conversation would be sent for PROMPT (- reads standard input)."""
+    root, text = current_root(), text_of(prompt)
+    if reason := "switched off by CTXROUTE_DISABLED" if is_disabled() else switches.why_off(root):
+        click.echo(f"Nothing would be sent: ctxroute is {reason}.", err=True)
+        return
+    if daemon.ensure():
+        wait_for_index(root)
+        context = daemon.call("/route", request(current_folder(), prompt=text))["context"]
+    else:
+        from ctxroute.offline.search import cold_context
+
+        click.echo("The daemon was stopped, so this is a keyword search.", err=True)
+        context = cold_context(root, current_place(), text)
+    click.echo(context or "Nothing would be sent: the prompt does not seem to be about this code.", err=not context)

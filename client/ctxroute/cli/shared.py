@@ -1,0 +1,53 @@
+"""Steps that several commands take."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ctxroute.agents import claude
+from ctxroute.agents.events import Place
+from ctxroute.errors import CtxrouteError
+from ctxroute.hook import FORWARDED
+from ctxroute.policy.deny import deny_rules
+from ctxroute.project import require_root
+from ctxroute.settings import load_settings
+from ctxroute.sources import decode
+
+
+def current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError as error:
+        raise CtxrouteError("the current folder no longer exists") from error
+
+
+def current_place() -> Place:
+    return claude.place_of(current_folder(), os.environ)
+
+
+def current_root() -> Path:
+    """The project that holds the current folder, after a word about any mistakes in its settings."""
+    root = require_root(current_folder())
+    warn_of_settings(root)
+    return root
+
+
+def warn_of_settings(root: Path | None) -> None:
+    place = current_place()
+    denied = deny_rules(root, place.start, place.agent_config).problems if root else ()
+    for problem in (*load_settings(root).problems, *denied):
+        click.echo(f"Warning: {problem}", err=True)
+
+
+def request(folder: Path, **fields: Any) -> dict[str, Any]:
+    """The body of a call about the project around `folder`."""
+    environment = {name: os.environ[name] for name in FORWARDED if name in os.environ}
+    return {"cwd": str(folder), "environment": environment, **fields}
+
+
+def text_of(words: tuple[str, ...]) -> str:
+    """A prompt given as arguments, or on standard input for `-`."""
+    return decode(sys.stdin.buffer.read() if words == ("-",) else os.fsencode(" ".join(words)))

@@ -1,0 +1,58 @@
+import json
+from typing import Any
+
+import click
+
+from ctxroute import daemon, switches
+from ctxroute.cli.shared import current_place, warn_of_settings
+from ctxroute.hook import is_disabled
+from ctxroute.install import claude
+
+
+@click.command(epilog="Example: ctxroute status --json")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+def status(as_json: bool) -> None:
+    """Show whether ctxroute is installed, switched on and running."""
+    root = current_place().root()
+    warn_of_settings(root)
+    settings = [claude.user_settings(), *([claude.project_settings(root)] if root else [])]
+    installed = [str(path) for path in settings if claude.is_installed(path)]
+    off = "switched off by CTXROUTE_DISABLED" if is_disabled() else switches.why_off(root)
+    try:
+        report, trouble = daemon.call("/status", seconds=3), None
+    except daemon.Unavailable as error:
+        report, trouble = None, str(error)
+    if as_json:
+        click.echo(json.dumps({"hooks": installed, "project": root and str(root), "off": off, "daemon": report}))
+        return
+    click.echo(f"Hooks     {', '.join(installed) or 'not installed; run `ctxroute init`'}")
+    click.echo(f"Routing   {off or 'on'}")
+    click.echo(f"Here      {root or 'not in a project'}")
+    if report:
+        show_daemon(report)
+    else:
+        click.echo(f"Daemon    {trouble}")
+
+
+def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
+    if as_json:
+        click.echo(json.dumps(report))
+        return
+    uptime, latency = _duration(report["uptime_seconds"]), report["latency_ms"]
+    click.echo(f"Daemon    {report['version']}, process {report['pid']}, up {uptime}, {report['memory_mb']} MB")
+    if latency["prompts"]:
+        click.echo(f"Prompts   {latency['prompts']}, median {latency['p50']} ms, p95 {latency['p95']} ms")
+    for project in report["projects"]:
+        progress = project["progress"]
+        doing = f" ({progress['stage']}, {progress['done']:,} of {progress['total']:,})" if progress else ""
+        click.echo(f"\n{project['root']}")
+        click.echo(f"  {project['state']}{doing}: {project['files']:,} files, {project['spans']:,} spans")
+        for part, reason in project["off"].items():
+            click.echo(f"  without {part}: {reason}")
+
+
+def _duration(seconds: float) -> str:
+    size, unit = next(
+        pair for pair in ((86400, "d"), (3600, "h"), (60, "min"), (1, "s")) if max(seconds, 2) >= 2 * pair[0]
+    )
+    return f"{seconds / size:.0f} {unit}"

@@ -1,0 +1,45 @@
+"""The hook client: forwards the host's bytes to the daemon, and the reply back. It always exits 0."""
+
+import posix
+
+from ctxroute.locations import variable
+from ctxroute.transport import OK, exchange
+
+# With the interpreter's start, a frozen daemon is given up on within one second.
+PATIENCE_SECONDS = 0.7
+FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR")
+
+
+def main() -> None:
+    try:
+        payload = b"".join(iter(lambda: posix.read(0, 1 << 20), b""))
+        reply = b"" if is_disabled() else _answer(payload)
+        while reply:
+            reply = reply[posix.write(1, reply) :]
+    finally:
+        # Whatever went wrong, the prompt must go ahead. This also skips the interpreter's shutdown.
+        posix._exit(0)
+
+
+def is_disabled() -> bool:
+    return variable("CTXROUTE_DISABLED").lower() not in ("", "0", "false", "no")
+
+
+def _answer(payload: bytes) -> bytes:
+    # In hex, because a path may hold bytes that a header may not.
+    headers = "".join(
+        f"X-{name.replace('_', '-')}: {posix.environ.get(name.encode(), b'').hex()}\r\n" for name in FORWARDED
+    )
+    try:
+        status, body = exchange("POST", "/hooks/claude", payload, PATIENCE_SECONDS, headers)
+    except OSError:
+        status, body = 0, b""
+    if status == OK:
+        return body
+
+    import site
+
+    site.main()  # the hook's interpreter starts without site-packages
+    from ctxroute.offline.respond import respond
+
+    return respond(payload, status)

@@ -1,0 +1,92 @@
+"""The files of a project: those that git would list, less what is never worth sending or never allowed."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from ctxroute.errors import CtxrouteError
+from ctxroute.git import git
+from ctxroute.policy.patterns import Patterns
+from ctxroute.policy.sensitive import is_sensitive
+from ctxroute.roles import DEPENDENCY_FOLDERS, is_noise
+from ctxroute.sources import read_regular
+
+IGNORE_FILE = ".ctxrouteignore"
+MAX_FILES = 300_000
+
+# Where no repository says what is output, these names do.
+_OUTPUT_FOLDERS = DEPENDENCY_FOLDERS | {".git", ".hg", ".svn", "build", "dist", "target", "venv"}
+
+
+def list_files(root: Path, seconds: float = 120) -> list[str]:
+    """Sorted paths relative to `root`, chosen by name alone. Raises `TimeoutError` after `seconds`."""
+    rules = read_regular(os.path.realpath(root / IGNORE_FILE)) or b""
+    excluded = Patterns(rules.decode("utf-8-sig", "replace").splitlines())
+    paths = set()
+    for path in _tree(root, time.monotonic() + seconds):
+        if not (is_noise(path) or is_sensitive(f"{root}/{path}") or (excluded and excluded.matches(path))):
+            paths.add(path)
+            if len(paths) > MAX_FILES:
+                raise CtxrouteError(f"over {MAX_FILES:,} files; list the folders to leave out in {IGNORE_FILE}")
+    return sorted(paths)
+
+
+def _tree(folder: Path, deadline: float) -> Iterator[str]:
+    listed = None
+    if os.path.lexists(folder / ".git"):
+        arguments = ("ls-files", "-z", "--stage", "--others", "--exclude-standard")
+        listed = git(folder, "--work-tree=.", *arguments, seconds=deadline - time.monotonic())
+    for entry in _walk(folder, deadline) if listed is None else _entries(listed):
+        if not entry.endswith("/"):
+            yield entry
+        elif _is_nested_repository(folder / entry):
+            yield from (entry + path for path in _tree(folder / entry, deadline))
+
+
+def _entries(listed: bytes) -> Iterator[str]:
+    """Paths from `git ls-files --stage --others`; a submodule or nested repository ends in a slash."""
+    for record in os.fsdecode(listed).split("\0")[:-1]:
+        stage, tab, path = record.partition("\t")
+        if not (tab and stage[:6].isdigit()):
+            yield record
+        else:
+            yield path + "/" if stage.startswith("160000") else path
+
+
+def _walk(folder: Path, deadline: float) -> Iterator[str]:
+    """The same entries, where git cannot give them."""
+    import rignore
+
+    repositories = []
+
+    def skip(entry: Path) -> bool:
+        if time.monotonic() > deadline:
+            return True
+        if entry != folder and os.path.lexists(entry / ".git"):
+            repositories.append(f"{entry.relative_to(folder)}/")
+            return True
+        return entry != folder and entry.name in _OUTPUT_FOLDERS
+
+    options = {"ignore_hidden": False, "require_git": False, "read_ignore_files": False, "read_parents_ignores": False}
+    entries = rignore.walk(folder, **options, should_exclude_entry=skip)  # type: ignore[arg-type]
+    while True:
+        try:
+            entry = next(entries, None)
+        except OSError:  # an unreadable folder
+            continue
+        if entry is None:
+            break
+        if os.path.isfile(entry):
+            yield str(entry.relative_to(folder))
+    if time.monotonic() > deadline:
+        raise TimeoutError(f"listing {folder} took too long")
+    yield from repositories
+
+
+def _is_nested_repository(folder: Path) -> bool:
+    """False for a submodule that is not checked out, and for a worktree, which is a project of its own."""
+    if os.path.realpath(folder) != str(folder) or not os.path.exists(folder / ".git"):
+        return False
+    pointer = os.fsdecode(read_regular(f"{folder}/.git") or b"").removeprefix("gitdir:").strip()
+    return not (pointer and os.path.exists(folder / pointer / "commondir"))

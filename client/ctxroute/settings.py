@@ -1,0 +1,80 @@
+"""The user's config.toml and a project's .ctxroute.toml. A bad setting is reported, and its default is used."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ctxroute import locations
+from ctxroute.sources import decode, read_regular
+from ctxroute.storage import Stamp, stamp
+
+PROJECT_FILE = ".ctxroute.toml"
+
+
+@dataclass(frozen=True)
+class Settings:
+    budget_tokens: int = 2000
+    model: str = "minishlab/potion-code-16M-v2"
+    idle_minutes: float = 120
+    problems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Rule:
+    allowed: str
+    accepts: Callable[[Any], bool]
+    in_project: bool = False  # a repository is not trusted, so most keys are the user's alone
+
+
+_RULES = {
+    "budget_tokens": _Rule("a whole number from 100 to 2000", lambda v: type(v) is int and 100 <= v <= 2000, True),
+    "model": _Rule('a hub name, a folder or "none"', lambda v: type(v) is str and bool(v.strip())),
+    "idle_minutes": _Rule("a number above 0", lambda v: type(v) in (int, float) and v > 0),
+}
+
+
+def user_file() -> str:
+    return f"{locations.config_folder()}/config.toml"
+
+
+def load_settings(root: Path | None = None) -> Settings:
+    """Cheap enough to call on every prompt, so edits apply at once."""
+    settings = _with_file(Settings(), user_file(), stamp(user_file()), False)
+    if root:
+        path = f"{root}/{PROJECT_FILE}"
+        settings = _with_file(settings, path, stamp(path), True)
+    model = locations.variable("CTXROUTE_MODEL")
+    return replace(settings, model=model) if model else settings
+
+
+@lru_cache(maxsize=64)
+def _with_file(settings: Settings, path: str, version: Stamp | None, in_project: bool) -> Settings:
+    if version is None:
+        return settings
+    # The user's file is often a link into their dotfiles; a repository's must not lead anywhere.
+    data = read_regular(path if in_project else os.path.realpath(path))
+    if data is None:
+        return _with_problem(settings, f"{path}: not a readable, regular file; using the defaults")
+    try:
+        values = tomllib.loads(decode(data))
+    except (ValueError, RecursionError) as error:
+        return _with_problem(settings, f"{path}: not valid UTF-8 TOML: {error}; using the defaults")
+    rules = {key: rule for key, rule in _RULES.items() if rule.in_project or not in_project}
+    for key, value in values.items():
+        if key not in rules:
+            problem = f"{key[:40]!r} is not a setting of this file, which takes {', '.join(rules)}"
+        elif not rules[key].accepts(value):
+            problem = f"{key} must be {rules[key].allowed}; using {getattr(settings, key)}"
+        else:
+            settings = replace(settings, **{key: value})
+            continue
+        settings = _with_problem(settings, f"{path}: {problem}")
+    return settings
+
+
+def _with_problem(settings: Settings, problem: str) -> Settings:
+    return replace(settings, problems=(*settings.problems, problem)[:10])

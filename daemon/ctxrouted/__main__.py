@@ -1,0 +1,3 @@
+from ctxrouted.cli import main
+
+main()

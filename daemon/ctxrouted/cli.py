@@ -1,0 +1,84 @@
+"""`ctxrouted`: start, stop and look at the daemon."""
+
+import contextlib
+import time
+from collections import deque
+from pathlib import Path
+
+import click
+
+from ctxroute.cli.group import Commands
+
+
+@click.group(cls=Commands)
+def main() -> None:
+    """The ctxroute daemon. Hooks start it when they need it."""
+
+
+@main.command(epilog="Example: ctxrouted start")
+@click.option("--foreground", is_flag=True, help="Run in this terminal, or under a service manager.")
+def start(foreground: bool) -> None:
+    """Start the daemon, and return once it answers."""
+    from ctxroute import daemon, switches
+    from ctxrouted.server.start import run
+
+    if not foreground:
+        click.echo("Started." if daemon.start() else "Already running.")
+        return
+    switches.stopped().set(False)
+    if not run(None, foreground=True):
+        raise click.ClickException("the daemon is already running; `ctxrouted stop` ends it")
+
+
+@main.command(epilog="Example: ctxrouted stop")
+def stop() -> None:
+    """Stop the daemon. Hooks will not start it again until `ctxrouted start`."""
+    from ctxroute import daemon
+
+    click.echo("Stopped. Hooks use keyword search until `ctxrouted start`." if daemon.stop() else "Not running.")
+
+
+@main.command(epilog="Example: ctxrouted restart")
+def restart() -> None:
+    """Stop the daemon and start it again."""
+    from ctxroute import daemon
+
+    daemon.stop()
+    daemon.start()
+    click.echo("Restarted.")
+
+
+@main.command(epilog="Example: ctxrouted status --json")
+@click.option("--json", "as_json", is_flag=True, help="Print the daemon's own reply.")
+def status(as_json: bool) -> None:
+    """Show the daemon and its projects. Exits 1 if it is not running."""
+    from ctxroute import daemon
+    from ctxroute.cli.status import show_daemon
+
+    show_daemon(daemon.call("/status"), as_json)
+
+
+@main.command(epilog="Example: ctxrouted logs -n 20 --follow")
+@click.option("-n", "--lines", default=50, show_default=True, type=click.IntRange(0), help="How many lines to show.")
+@click.option("-f", "--follow", is_flag=True, help="Keep showing new lines.")
+def logs(lines: int, follow: bool) -> None:
+    """Show the end of the daemon's log."""
+    from ctxroute.launch import log_path
+
+    if not log_path().exists():
+        click.echo("No log yet.", err=True)
+        return
+    with open(log_path(), errors="replace") as log, contextlib.suppress(KeyboardInterrupt):
+        click.echo("".join(deque(log, lines)), nl=False)
+        while follow:
+            time.sleep(0.2)
+            click.echo(log.read(), nl=False)
+
+
+@main.command(hidden=True)
+@click.argument("root", required=False, type=Path)
+def serve(root: Path | None) -> None:
+    """What a background start runs."""
+    from ctxrouted.server.start import run
+
+    run(root, foreground=False)

@@ -1,0 +1,77 @@
+"""What the index knows of one file's content. It holds no source text, only names and hashes."""
+
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+
+import msgspec
+import numpy as np
+
+from ctxrouted.arrays import Ints
+from ctxrouted.index.syntax.records import Symbol
+
+KINDS = ("function", "class", "constant", "section")
+
+
+class Line(IntFlag):
+    BLANK = 1
+    COMMENT = 2
+    BRANCH = 4
+    SIGNATURE = 8
+
+
+class SpanColumn(IntEnum):
+    START = 0
+    END = 1  # without the blank lines that lie before the next span
+    SYMBOL = 2  # the innermost symbol that holds the span, counted from 1; 0 for none
+    CHARS = 3  # as sent, with line numbers
+    TERMS = 4
+    BRANCHES = 5
+    COMMENTS = 6
+
+
+class SymbolColumn(IntEnum):
+    KIND = 0
+    START = 1
+    LINE = 2
+    BODY = 3
+    END = 4
+    PARENT = 5  # counted from 1; 0 for none
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Document:
+    keys: Ints  # sorted
+    offsets: Ints  # keys[i] occurs on lines[offsets[i]:offsets[i + 1]]
+    lines: Ints  # counted from 0
+    flags: Ints  # a `Line` for each line
+    spans: Ints  # a row of `SpanColumn`s for each; in order, and together they cover the file
+    symbols: Ints  # a row of `SymbolColumn`s for each
+    names: str  # a line for each symbol: its name, a tab, its owner
+    imports: str  # a line for each
+
+    def symbol(self, index: int) -> Symbol:
+        kind, start, line, body, end, parent = self.symbols[index].tolist()
+        name, _, owner = self.names.split("\n", index + 1)[index].partition("\t")
+        return Symbol(name, KINDS[kind], start, line, body, end, parent - 1, owner)
+
+    def qualified_name(self, index: int) -> str:
+        """The name with that of the symbol around it, such as `Session.validate`."""
+        symbol = self.symbol(index)
+        outer = symbol.owner or (self.symbol(symbol.parent).name if symbol.parent >= 0 else "")
+        return f"{outer}.{symbol.name}" if outer else symbol.name
+
+    def encode(self) -> bytes:
+        arrays = (self.keys, self.offsets, self.lines, self.flags, self.spans, self.symbols)
+        packed = [array.astype(kind, copy=False).tobytes() for array, kind in zip(arrays, _TYPES, strict=True)]
+        return msgspec.msgpack.encode((packed, self.names, self.imports))
+
+    @staticmethod
+    def decode(data: bytes) -> "Document":
+        packed, names, imports = _DECODER.decode(data)
+        keys, offsets, lines, flags, spans, symbols = map(np.frombuffer, packed, _TYPES)
+        tables = spans.reshape(-1, len(SpanColumn)), symbols.reshape(-1, len(SymbolColumn))
+        return Document(keys, offsets, lines, flags, *tables, names, imports)
+
+
+_TYPES = (np.uint32, np.uint32, np.uint16, np.uint8, np.uint16, np.uint16)
+_DECODER = msgspec.msgpack.Decoder(tuple[list[bytes], str, str])

@@ -1,0 +1,30 @@
+"""Noticing that the rules on what is ignored have changed. Until the files are listed again, none may be sent."""
+
+import os
+from pathlib import Path
+
+from ctxroute import locations
+from ctxroute.git import git
+from ctxroute.listing import IGNORE_FILE
+from ctxroute.storage import stamp
+
+RULE_FILES = ("/.gitignore", f"/{IGNORE_FILE}")
+
+
+class IgnoreRules:
+    """The state of a project's ignore files, taken just before its files are listed."""
+
+    def __init__(self, root: Path) -> None:
+        self.git_folder = _ask(root, "rev-parse", "--absolute-git-dir")
+        config = locations.variable("XDG_CONFIG_HOME") or f"{locations.home()}/.config"
+        shared = _ask(root, "config", "--path", "core.excludesFile") or f"{config}/git/ignore"
+        local = _ask(root, "rev-parse", "--git-path", "info/exclude")
+        paths = [f"{root}{name}" for name in RULE_FILES] + [os.path.join(root, p) for p in (shared, local) if p]
+        self._stamps = {path: stamp(path) for path in paths}
+
+    def have_changed(self) -> bool:
+        return any(stamp(path) != known for path, known in self._stamps.items())
+
+
+def _ask(root: Path, *arguments: str) -> str:
+    return os.fsdecode(git(root, *arguments) or b"").removesuffix("\n") if os.path.lexists(root / ".git") else ""

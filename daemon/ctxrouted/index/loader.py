@@ -1,0 +1,107 @@
+"""Paths to indexed files: read, look up in the cache, and parse what is new. One loader serves all projects."""
+
+import hashlib
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctxroute.terms
+from ctxroute.sources import Reader
+from ctxroute.storage import Stamp, stamp
+from ctxrouted.index.cache import Cache
+from ctxrouted.index.document import Document
+from ctxrouted.index.headings import PROSE, PROSE_SUFFIXES
+from ctxrouted.index.syntax.languages import language_of
+from ctxrouted.index.workers import Workers
+
+BATCH_FILES = 48
+PARALLEL = min(os.cpu_count() or 1, 6)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class File:
+    path: str
+    digest: bytes
+    document: Document
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    path: str
+    stamp: Stamp | None
+    file: File | None  # None if it is gone, or not text that a person wrote
+    parsed: bool  # False if the cache had it
+
+
+def digest_of(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
+
+
+class Loader:
+    def __init__(self, cache: Cache, workers: Workers) -> None:
+        self.cache = cache
+        self.workers = workers
+        self._threads = ThreadPoolExecutor(PARALLEL, "loader")
+        self._format = _fingerprint()
+        self._under_way: set[object] = set()
+
+    def cache_key(self, path: str, digest: bytes) -> bytes:
+        return self._format + digest + _language(path).encode()
+
+    def load(self, root: Path, paths: list[str], cancelled: Callable[[], bool]) -> Iterator[Loaded]:
+        """A few files are done in the caller's thread, so a save never waits for another project's first index."""
+        ticket = object()
+        self._under_way.add(ticket)
+        try:
+            small = len(paths) <= BATCH_FILES
+            yield from self._load_batch(root, paths) if small else self._load_in_parallel(root, paths, cancelled)
+        finally:
+            self._under_way.remove(ticket)
+            if not self._under_way:
+                self.workers.keep(1)  # so that a save does not wait for a process to start
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self.workers.keep(0)
+        self.cache.close()
+
+    def _load_in_parallel(self, root: Path, paths: list[str], cancelled: Callable[[], bool]) -> Iterator[Loaded]:
+        pending: deque[Future[list[Loaded]]] = deque()
+        for first in range(0, len(paths), BATCH_FILES):
+            if cancelled():
+                return
+            pending.append(self._threads.submit(self._load_batch, root, paths[first : first + BATCH_FILES]))
+            if len(pending) > 4 * PARALLEL:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+
+    def _load_batch(self, root: Path, paths: list[str]) -> list[Loaded]:
+        # Stamps come first: a write during the read then shows as a change next time.
+        stamps = {path: stamp(f"{root}/{path}") for path in paths}
+        reader = Reader(root)
+        contents = {path: data for path in paths if (data := reader.read(path)) is not None}
+        digests = {path: digest_of(data) for path, data in contents.items()}
+        keys = {path: self.cache_key(path, digest) for path, digest in digests.items()}
+        encoded = self.cache.get(list(keys.values()))
+        jobs = {key: (contents[path], _language(path)) for path, key in keys.items() if key not in encoded}
+        parsed = dict(zip(jobs, self.workers.parse(list(jobs.values())), strict=True))
+        self.cache.put(parsed)
+        encoded |= parsed
+        files = {path: File(path, digests[path], Document.decode(encoded[key])) for path, key in keys.items()}
+        return [Loaded(path, stamps[path], files.get(path), keys.get(path) in parsed) for path in paths]
+
+
+def _language(path: str) -> str:
+    return language_of(path) or (PROSE if path.lower().endswith(PROSE_SUFFIXES) else "")
+
+
+def _fingerprint() -> bytes:
+    """Changes with the code that makes documents, so that no upgrade reads another version's results."""
+    here = Path(__file__).parent
+    modules = [here / f"{name}.py" for name in ("document", "headings", "keys", "parse", "spans", "tokens")]
+    sources = [*modules, Path(ctxroute.terms.__file__), *here.glob("syntax/*.py"), *here.glob("syntax/queries/*")]
+    return digest_of(b"".join(path.read_bytes() for path in sorted(sources)))[:6]

@@ -1,0 +1,102 @@
+"""A file's bytes to its `Document`. This runs in the worker processes."""
+
+import numpy as np
+
+from ctxroute.policy.redact import redact
+from ctxroute.sources import decode, split_lines
+from ctxrouted.arrays import Ints, run_starts
+from ctxrouted.index.document import KINDS, Document, Line, SpanColumn, SymbolColumn
+from ctxrouted.index.headings import PROSE, sections
+from ctxrouted.index.keys import Field, in_field, keys_of
+from ctxrouted.index.spans import cut
+from ctxrouted.index.syntax.extract import extract
+from ctxrouted.index.syntax.records import Symbol, Syntax
+from ctxrouted.index.tokens import tokenise
+
+MAX_NAME_CHARS = 120
+MAX_SYMBOLS = 20_000
+LINE_OVERHEAD = 5  # the number, the tab and the line end
+
+
+def parse(data: bytes, language: str) -> Document:
+    """`language` is a grammar's name, `PROSE`, or empty for plain text."""
+    text = decode(data)
+    source, lines = text.encode(), split_lines(text)
+    if language in ("", PROSE):
+        syntax = Syntax(sections(lines) if language else [], [], [], [])
+    else:
+        syntax = extract(source, language)
+    symbols = [_storable(symbol, len(lines)) for symbol in syntax.symbols[:MAX_SYMBOLS]]
+    hashes, term_lines, branch_lines = tokenise(source)
+    flags = _flags(lines, syntax, symbols, branch_lines)
+    return Document(
+        *_occurrences(hashes, term_lines, symbols, syntax, len(lines)),
+        flags,
+        _span_table(lines, symbols, flags, term_lines),
+        _symbol_table(symbols),
+        "\n".join(f"{symbol.name}\t{symbol.owner}" for symbol in symbols),
+        "\n".join(spec for spec in dict.fromkeys(syntax.imports) if "://" not in spec and "\n" not in spec),
+    )
+
+
+def _storable(symbol: Symbol, line_count: int) -> Symbol:
+    if symbol.end > line_count:  # a node may end on the empty line after the last line end
+        start, line, body, end = (min(at, line_count) for at in (symbol.start, symbol.line, symbol.body, symbol.end))
+        symbol = symbol._replace(start=start, line=line, body=body, end=end)
+    if symbol.name.isidentifier() and len(symbol.name) < 30 and (not symbol.owner or symbol.owner.isidentifier()):
+        return symbol
+    # A heading or a test's title is free text, which may hold a secret.
+    name, owner = (
+        " ".join(redact(text).split())[:MAX_NAME_CHARS] if text else "" for text in (symbol.name, symbol.owner)
+    )
+    return symbol._replace(name=name, owner=owner)
+
+
+def _flags(lines: list[str], syntax: Syntax, symbols: list[Symbol], branch_lines: Ints) -> Ints:
+    flags = np.array([not line or line.isspace() for line in lines], np.uint8)
+    flags[branch_lines] = Line.BRANCH.value
+    for symbol in symbols:
+        if symbol.kind != "constant":
+            flags[symbol.line - 1 : symbol.body] = Line.SIGNATURE.value
+    for start, end in syntax.comments:
+        flags[start - 1 : end] = Line.COMMENT.value
+    return flags
+
+
+def _occurrences(
+    hashes: Ints, term_lines: Ints, symbols: list[Symbol], syntax: Syntax, line_count: int
+) -> tuple[Ints, Ints, Ints]:
+    name_hashes, name_owners, _ = tokenise("\n".join(symbol.name for symbol in symbols).encode())
+    symbol_lines = np.array([symbol.line - 1 for symbol in symbols], np.int64)
+    keys = [
+        hashes,
+        in_field(Field.NAME, name_hashes),
+        keys_of(Field.DEFINES, (symbol.name for symbol in symbols)),
+        keys_of(Field.REFERS, (name for name, _ in syntax.references)),
+    ]
+    reference_lines = np.array([line - 1 for _, line in syntax.references], np.int64).clip(max=line_count - 1)
+    lines = np.concatenate([term_lines, symbol_lines[name_owners], symbol_lines, reference_lines])
+    packed = np.sort(np.concatenate(keys).astype(np.int64) << 16 | lines)
+    packed = packed[run_starts(packed)]
+    starts = run_starts(packed >> 16)
+    return packed[starts] >> 16, np.append(starts, len(packed)), packed & 0xFFFF
+
+
+def _span_table(lines: list[str], symbols: list[Symbol], flags: Ints, term_lines: Ints) -> Ints:
+    cuts = np.array(cut(lines, symbols) or [(1, 1, -1)])
+    per_line = np.zeros((4, len(lines) + 1), np.int64)
+    per_line[:, 1:] = (
+        np.fromiter(map(len, lines), np.int64, len(lines)) + LINE_OVERHEAD,
+        np.bincount(term_lines, minlength=len(lines)),
+        flags == Line.BRANCH.value,
+        flags == Line.COMMENT.value,
+    )
+    before = per_line.cumsum(axis=1)
+    table = np.column_stack([cuts, (before[:, cuts[:, 1]] - before[:, cuts[:, 0] - 1]).T])
+    table[:, SpanColumn.SYMBOL] += 1
+    return table.clip(max=0xFFFF)
+
+
+def _symbol_table(symbols: list[Symbol]) -> Ints:
+    rows = [(KINDS.index(s.kind), s.start, s.line, s.body, s.end, s.parent + 1) for s in symbols]
+    return np.array(rows, np.uint16).reshape(-1, len(SymbolColumn))

@@ -1,0 +1,1 @@
+"""Probabilities to text within the budget."""

@@ -1,0 +1,28 @@
+"""What the ranker hands on."""
+
+from dataclasses import dataclass
+
+from ctxrouted.index.loader import File
+
+
+@dataclass(frozen=True, slots=True)
+class RankedSpan:
+    file: File
+    start: int
+    end: int
+    symbol: int  # an index into the file's symbols, or -1
+    chars: int
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class RankedFile:
+    file: File
+    probability: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    files: tuple[RankedFile, ...] = ()  # best first
+    spans: tuple[RankedSpan, ...] = ()  # best first
+    needs_code: float = 0.0  # the probability that the prompt is about the code at all

@@ -1,0 +1,1 @@
+"""The HTTP routes, and starting and stopping the process that serves them."""

@@ -1,0 +1,29 @@
+"""The route that the hook client posts to."""
+
+import asyncio
+import os
+import time
+
+from fastapi import APIRouter, Request, Response
+
+from ctxroute.agents import claude
+from ctxroute.agents.events import PromptSubmitted
+from ctxroute.hook import FORWARDED
+from ctxrouted.server.state import daemon_of
+
+router = APIRouter()
+
+
+@router.post("/hooks/claude")
+async def claude_hook(request: Request) -> Response:
+    """Takes a hook's payload as Claude Code sends it, and answers with what the hook should print."""
+    began, daemon = time.perf_counter(), daemon_of(request)
+    headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
+    environment = {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()}
+    event = claude.parse_event(await request.body(), environment)
+    if event is None:
+        return Response()
+    reply = await asyncio.to_thread(daemon.responder.respond, event)
+    if isinstance(event, PromptSubmitted):
+        daemon.latencies.append(time.perf_counter() - began)
+    return Response(claude.format_reply(event, reply), media_type="application/json")

@@ -1,0 +1,75 @@
+"""The routes behind `ctxroute index`, `route` and `search`."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from ctxroute.agents import claude
+from ctxroute.agents.events import Place
+from ctxroute.errors import CtxrouteError
+from ctxroute.project import require_root
+from ctxrouted.index.live import LiveIndex
+from ctxrouted.routing import route
+from ctxrouted.server.state import daemon_of
+from ctxrouted.server.status import project_status
+
+SPANS_PER_RESULT = 3
+
+router = APIRouter()
+
+
+class InProject(BaseModel):
+    cwd: str
+    environment: dict[str, str] = Field(default={}, description="CLAUDE_CONFIG_DIR and CLAUDE_PROJECT_DIR, if set")
+
+    @property
+    def place(self) -> Place:
+        return claude.place_of(Path(self.cwd), self.environment)
+
+    def index(self, request: Request) -> LiveIndex:
+        return daemon_of(request).projects.open(require_root(Path(self.cwd)))
+
+
+class Indexing(InProject):
+    rescan: bool = Field(default=False, description="Compare every file with the disk first")
+    seconds: float = Field(default=0, ge=0, le=60, description="How long to wait for the index to be complete")
+
+
+class Prompt(InProject):
+    prompt: str
+
+
+class Search(Prompt):
+    limit: int = Field(default=10, ge=1)
+
+
+@router.post("/index")
+def index_project(body: Indexing, request: Request) -> dict[str, Any]:
+    index, projects = body.index(request), daemon_of(request).projects
+    if body.rescan:
+        index.rescan()
+    if index.wait_until_complete(body.seconds):
+        projects.models.wait(body.seconds)
+    if index.failure and index.is_current:
+        raise CtxrouteError(f"cannot index {index.root}: {index.failure}")
+    return project_status(index, projects)
+
+
+@router.post("/route")
+def route_prompt(body: Prompt, request: Request) -> dict[str, Any]:
+    routed = route(body.index(request), body.prompt, body.place)
+    return {"context": routed.packed.text}
+
+
+@router.post("/search")
+def search(body: Search, request: Request) -> dict[str, Any]:
+    ranking = route(body.index(request), body.prompt, body.place).ranking
+    results = []
+    for ranked in ranking.files[: body.limit]:
+        spans = [{"start": span.start, "end": span.end} for span in ranking.spans if span.file is ranked.file]
+        results.append(
+            {"path": ranked.file.path, "score": round(ranked.probability, 6), "spans": spans[:SPANS_PER_RESULT]}
+        )
+    return {"results": results}

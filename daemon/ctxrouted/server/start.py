@@ -1,0 +1,46 @@
+"""Becoming the user's one daemon. The heavy imports wait until the lock is won."""
+
+import os
+import time
+from pathlib import Path
+from typing import BinaryIO
+
+from ctxroute import daemon, lock, switches
+from ctxrouted.server import logs
+
+HUNG_SECONDS = 10  # a holder of the lock that stays silent this long is replaced
+
+
+def run(root: Path | None, foreground: bool) -> bool:
+    """Serve until stopped, with `root` loading from the start. False if another daemon is there already."""
+    os.umask(0o077)
+    held = _take_over()
+    if held is None:
+        return False
+    with held:
+        if switches.stopped().is_set():  # since this process was launched
+            return True
+        logs.set_up(foreground)
+        # Threads gain nothing on arrays this small, and they spin.
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+        from ctxrouted.projects import Projects
+
+        projects = Projects()
+        if root:
+            projects.open(root)
+        from ctxrouted.server.serve import serve
+
+        serve(projects)
+    return True
+
+
+def _take_over() -> BinaryIO | None:
+    silent, since = None, time.monotonic()
+    while not (held := lock.acquire()):
+        if daemon.is_answering() or switches.stopped().is_set():
+            return None
+        if (holder := lock.holder()) != silent:
+            silent, since = holder, time.monotonic()
+        elif silent and time.monotonic() - since > HUNG_SECONDS:
+            lock.end(silent)
+    return held
