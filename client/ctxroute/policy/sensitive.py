@@ -1,7 +1,10 @@
 """Files that hold credentials, known by their names alone."""
 
-_FOLDERS = frozenset({".aws", ".azure", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"})
+_FOLDERS = frozenset({".aws", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"})
 _PATHS = (
+    "/.azure/msal_token_cache.json",
+    "/.codex/auth.json",
+    "/.composer/auth.json",
     "/.config/gh/hosts.yml",
     "/.config/hub",
     "/.docker/config.json",
@@ -14,16 +17,16 @@ _NAMES = frozenset(
     """
     .authinfo .boto .claude.json .dockercfg .dockerconfigjson .envrc .flaskenv .git-credentials .htdigest .htpasswd
     .my.cnf .mylogin.cnf .netrc .npmrc .pgpass .pypirc .s3cfg .terraformrc .vault-pass .vault-token .vault_pass
-    .vault_pass.txt .bash_history .mysql_history .psql_history .python_history .zsh_history _netrc htpasswd auth.json
+    .vault_pass.txt .bash_history .mysql_history .psql_history .python_history .zsh_history _netrc htpasswd
     key.json key.properties keystore.properties local.settings.json pgpass.conf rclone.conf settings.local.json
     token.json token.pickle .credentials env.dev env.development env.local env.prod env.production env.staging
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _EXTENSIONS = frozenset(
     """
     env gpg jceks jks kdb kdbx key keychain keychain-db keyring keystore keytab kubeconfig ovpn p12 p8 pem pfx pgp pk8
     pkcs12 pkcs8 ppk publishsettings secret secrets snk tfstate tfvars
-    """.split()  # noqa: SIM905
+    """.split()
 )
 # Under these extensions a name such as `secrets` is the secrets themselves, not code or prose about them.
 _DATA = frozenset({"", "cfg", "conf", "csv", "ini", "json", "properties", "toml", "txt", "xml", "yaml", "yml"})
@@ -40,7 +43,7 @@ _SOURCE = frozenset(
     """
     bash c cc cjs cpp cs css cts dart ex exs go h hpp hs html java js jsx kt lua md mdx mjs mts php py pyi rb rs rst
     scala sh svelte swift tf ts tsx vue
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
@@ -60,11 +63,13 @@ def _in_sensitive_folder(path: str) -> bool:
 
 
 def _is_sensitive_name(name: str) -> bool:
+    if name.startswith(_ENV_STARTS):
+        return not _is_template(name)
     stem, extension = _split(name)
     while extension in _COPIES and stem and name not in _NAMES:
         name = stem
         stem, extension = _split(name)
-    if name.startswith(_ENV_STARTS) or extension == "env" or ".env." in name:
+    if extension == "env" or ".env." in name:
         return not _is_template(name)
     if name in _NAMES or extension in _EXTENSIONS:
         return True

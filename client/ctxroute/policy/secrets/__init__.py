@@ -1,0 +1,1 @@
+"""Finding secrets. Each finder yields the ranges of text to hide."""
