@@ -2,8 +2,9 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path
+
+from ctxroute.git import git
 
 
 def keep_out_of_git(path: Path) -> bool:
@@ -34,10 +35,5 @@ def _add_line(exclude: Path, line: bytes) -> None:
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
-    # A repository's configuration can name a program as its file-system monitor.
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
-    try:
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return None
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    output = git(folder, *arguments)
+    return None if output is None else os.fsdecode(output).removesuffix("\n")
