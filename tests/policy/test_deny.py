@@ -106,10 +106,11 @@ def test_a_submodule_has_the_rules_of_its_superproject(sandbox, load):
 def test_home_behind_a_link(sandbox, load, monkeypatch, rule):
     link = sandbox.root / "link"
     link.symlink_to(sandbox.home)
-    monkeypatch.setenv("HOME", str(link))
     sandbox.write(sandbox.home, {PROJECT: denying(f"Read({rule.replace('LINK', str(link))})")})
-    assert load().covers("x")
-    assert not load().covers("y")
+    with monkeypatch.context() as patch:
+        patch.setenv("HOME", str(link))
+        assert load().covers("x")
+        assert not load().covers("y")
 
 
 @pytest.mark.parametrize("rule", ["link", "./link/**", "/link/*.txt", "~/project/link"])

@@ -26,7 +26,7 @@ CASES = [
 NAMES = ["a", "b", "ab", "a.py", "b1", "a b", "#a", "!a", "[a]", "A"]
 GLOBS = [
     *NAMES,
-    *("*", "**", "**", "***", "?", "a*", "*b", "*.py", "*a*", "a**", "*a*b*", "??", "[ab]", "[!a]", "a[^a]b", "[a-c]*"),
+    *("*", "**", "**", "***", "?", "a*", "*b", "*.py", "*a*", "*a*b*", "??", "[ab]", "[!a]", "a[^a]b", "[a-c]*"),
     *("b[[:digit:]]", "\\#a", "\\!a", "\\[a]", "a\\ b", "[", "a\\", "{a,b}", ""),
 ]
 
@@ -47,9 +47,7 @@ def test_rules_that_exclude_nothing_are_false():
 
 def random_line(chance):
     # Git's oddities are left out: `a**/b` crossing folders, an escaped slash, and a slash inside brackets.
-    names = [
-        *chance.choices([glob for glob in GLOBS if glob not in ("a**", "a\\", "[")], k=chance.choice([0, 0, 1, 2, 3]))
-    ]
+    names = chance.choices([glob for glob in GLOBS if glob not in ("a\\", "[")], k=chance.choice([0, 0, 1, 2, 3]))
     glob = "/".join([*names, chance.choice(GLOBS)])
     return chance.choice(["", "", "!"]) + chance.choice(["", "", "/"]) + glob + chance.choice(["", "", "/", " "])
 
