@@ -10,10 +10,11 @@ from ctxroute.git import git
 from ctxroute.policy.patterns import Patterns
 from ctxroute.policy.sensitive import is_sensitive
 from ctxroute.roles import DEPENDENCY_FOLDERS, is_noise
-from ctxroute.sources import read_regular
+from ctxroute.sources import decode, read_regular, split_lines
 
 IGNORE_FILE = ".ctxrouteignore"
 MAX_FILES = 300_000
+MAX_RULES = 5000
 
 # Where no repository says what is output, these names do.
 _OUTPUT_FOLDERS = DEPENDENCY_FOLDERS | {".git", ".hg", ".svn", "build", "dist", "target", "venv"}
@@ -21,8 +22,7 @@ _OUTPUT_FOLDERS = DEPENDENCY_FOLDERS | {".git", ".hg", ".svn", "build", "dist", 
 
 def list_files(root: Path, seconds: float = 120) -> list[str]:
     """Sorted paths relative to `root`, chosen by name alone. Raises `TimeoutError` after `seconds`."""
-    rules = read_regular(os.path.realpath(root / IGNORE_FILE)) or b""
-    excluded = Patterns(rules.decode("utf-8-sig", "replace").splitlines())
+    excluded = _own_rules(root)
     paths = set()
     for path in _tree(root, time.monotonic() + seconds):
         if not (is_noise(path) or is_sensitive(f"{root}/{path}") or (excluded and excluded.matches(path))):
@@ -30,6 +30,15 @@ def list_files(root: Path, seconds: float = 120) -> list[str]:
             if len(paths) > MAX_FILES:
                 raise CtxrouteError(f"over {MAX_FILES:,} files; list the folders to leave out in {IGNORE_FILE}")
     return sorted(paths)
+
+
+def _own_rules(root: Path) -> Patterns:
+    """Rules that cannot be read stop the listing: going on would send what they were meant to keep back."""
+    path = root / IGNORE_FILE
+    rules = read_regular(os.path.realpath(path)) if os.path.lexists(path) else b""
+    if rules is None or b"\0" in rules or rules.count(b"\n") > MAX_RULES:
+        raise CtxrouteError(f"{path} must be a readable UTF-8 file of at most {MAX_RULES:,} lines")
+    return Patterns(split_lines(decode(rules)))
 
 
 def _tree(folder: Path, deadline: float) -> Iterator[str]:

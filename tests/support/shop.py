@@ -85,7 +85,7 @@ SHOP = {
     "shop/cart.py": CART,
     "shop/pricing.py": PRICING,
     "web/invoice.ts": "export function renderInvoice(order: Order): string {\n  return `Invoice ${order.id}`;\n}\n",
-    "tests/test_cart.py": "from shop.cart import Cart\n\n\ndef test_total_of_empty_cart():\n    assert Cart().total() == 0\n",
+    "tests/test_cart.py": "from shop.cart import Cart\n\n\ndef test_empty():\n    assert Cart().total() == 0\n",
     "docs/deploying.md": "# Deploying\n\nBuild the image.\n\n## Rolling back\n\nRedeploy the previous image tag.\n",
     "pyproject.toml": '[project]\nname = "shop"\n',
 }

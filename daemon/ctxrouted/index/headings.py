@@ -35,4 +35,4 @@ def _is_title(lines: list[str], number: int) -> bool:
     """A title stands alone, which tells it from the last line of front matter."""
     title, above = lines[number - 1], lines[number - 2] if number > 1 else ""
     is_text = bool(title[:1].strip()) and not _HASHED.match(title) and not _UNDERLINE.fullmatch(title)
-    return is_text and (not above.strip() or above == lines[number])
+    return is_text and (not above.strip() or (above == lines[number] and len(above) >= len(title)))

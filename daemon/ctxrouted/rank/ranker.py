@@ -69,6 +69,7 @@ def _file_features(
     seeds = features["path_named"] + features["defines"]
     walk = sum(edges.pagerank(seeds, 2, 0.002) for edges in (snapshot.graph.uses, snapshot.graph.used_by))
     features["near"] = np.sqrt(over_best(np.asarray(walk)))
+    features["beside"] = snapshot.graph.uses.step(features["path_named"]) * any(f.mention.attached for f in named)
     if snapshot.vectors:
         likeness = resized(snapshot.vectors.files @ snapshot.vectors.model.embed([as_words(query.text)])[0], size)
         features["meaning"] = (likeness - likeness.mean()) / (likeness.std() + 1e-6)
@@ -107,7 +108,7 @@ def _is_evident(query: Query, terms: Terms, names: Names, named: list[NamedFile]
     """Whether the prompt names a file or a definition, or several of its words meet in the names of one file."""
     if named or (query.names and names.weights[names.defined.key].max(initial=0) > 0.3):
         return True
-    in_names, in_text = (terms.found[field].slot for field in (Field.NAME, Field.TEXT))
-    return int(np.bincount(in_names, minlength=1).max()) >= 2 and int(np.bincount(in_text).max()) >= min(
-        3, len(terms.hashes)
+    in_names, in_text = (int(np.bincount(terms.found[f].slot, minlength=1).max()) for f in (Field.NAME, Field.TEXT))
+    return (
+        in_text >= 4 or (in_names >= 2 and in_text >= min(3, len(terms.hashes))) or (in_text >= 3 and '"' in query.text)
     )
