@@ -37,10 +37,10 @@ def uninstall(project: bool) -> None:
     """Remove the hooks from your settings and this project's, and stop the daemon."""
     root = require_root(current_folder()) if project else current_place().root()
     paths = [*([] if project else [claude.user_settings()]), *([claude.project_settings(root)] if root else [])]
-    changed = [path for path in paths if path.exists() and claude.uninstall(path).changed]
-    for path in changed:
-        click.echo(f"Removed the hooks from {path}.")
-    if not changed:
-        click.echo("Found no hooks to remove.")
     if not project and daemon.stop():
         click.echo("Stopped the daemon.")
+    for path in paths:
+        if path.exists() and claude.uninstall(path).changed:
+            click.echo(f"Removed the hooks from {path}.")
+        elif path == paths[0]:
+            click.echo(f"Found no hooks to remove in {path}.")
