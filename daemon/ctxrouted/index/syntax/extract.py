@@ -35,6 +35,8 @@ class _Found:
 
 def extract(source: bytes, language: str) -> Syntax:
     """Parse UTF-8 text that has no BOM and "\\n" line ends. Broken code yields what can still be read."""
+    if not source.endswith(b"\n"):
+        source += b"\n"  # the Kotlin scanner never returns from an annotation that ends the file
     grammar = _load(language)
     found = _search(source, grammar)
     nodes = found.nodes

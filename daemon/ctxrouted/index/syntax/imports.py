@@ -53,7 +53,7 @@ class _Family:
             if spec[0] == "." and separator == ".":
                 name = spec.lstrip(".")
                 return self._below(posixpath.join(folder, *[".."] * (len(spec) - len(name) - 1)), name.split("."))
-            parts = spec.strip("<>").split(separator)
+            parts = spec.strip("<>").partition("?")[0].split(separator)  # bundlers allow `./a.svg?raw`
             if parts[0] in (".", ".."):
                 return self._below(folder, parts)
             if parts[0] in self._layout.anchors:
@@ -87,12 +87,13 @@ class _Family:
         return self._below(base, [".." if anchors.get(part) == "parent" else part for part in parts], keep=1)
 
     def _from_root(self, folder: str, parts: list[str]) -> list[str]:
-        """The root is not known, so try each folder upwards, and stop at a `src` that has an index file."""
+        """The root is not known: it is the enclosing `src` with an index file, or the nearest folder that fits."""
+        if self._layout.members:
+            for above in upwards(folder):
+                if above in self._modules.indexed and above.rpartition("/")[2] == "src":
+                    return self._below(above, parts)
         for above in upwards(folder):
             for base in (*(posixpath.join(above, root) for root in self._modules.roots), above):
-                is_top = base in self._modules.indexed and base.rpartition("/")[2] == "src"
-                if is_top and self._layout.members:
-                    return self._below(base, parts)
                 if files := self._below(base, parts, keep=1):
                     return files
         return []
