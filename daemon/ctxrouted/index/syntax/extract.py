@@ -35,8 +35,10 @@ class _Found:
 
 def extract(source: bytes, language: str) -> Syntax:
     """Parse UTF-8 text that has no BOM and "\\n" line ends. Broken code yields what can still be read."""
+    # The Kotlin grammar can loop forever on a NUL, and on an annotation that ends the file.
+    source = source.replace(b"\0", b" ")
     if not source.endswith(b"\n"):
-        source += b"\n"  # the Kotlin scanner never returns from an annotation that ends the file
+        source += b"\n"
     grammar = _load(language)
     found = _search(source, grammar)
     nodes = found.nodes
