@@ -11,7 +11,9 @@ GROUPS = ["authentication session token logged validate", "postage shipping weig
 
 def make_model(folder):
     words = [(word, group) for group, line in enumerate(GROUPS) for word in line.split()]
-    tokenizer = Tokenizer(models.WordPiece({"[UNK]": 0} | {w: n for n, (w, _) in enumerate(words, 1)}, max_input_chars_per_word=100))
+    tokenizer = Tokenizer(
+        models.WordPiece({"[UNK]": 0} | {w: n for n, (w, _) in enumerate(words, 1)}, max_input_chars_per_word=100)
+    )
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
     directions = np.random.default_rng(0).normal(size=(len(GROUPS), 64))
     table = np.array([np.zeros(64), *(directions[group] for _, group in words)], np.float32)
