@@ -40,16 +40,14 @@ class Mention:
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
+    first_line: str
+    terms: Counter[str]
     title: Counter[str]  # terms of the first line
     prose: Counter[str]  # terms of the sentences, the first line included
     code: Counter[str]  # terms of pasted code and output
     words: Counter[str]  # every word as it was written
     names: frozenset[str]  # words written as code: in backticks, dotted, called, or compound
     mentions: tuple[Mention, ...]
-
-    @property
-    def terms(self) -> Counter[str]:
-        return self.prose + self.code
 
 
 def parse_query(prompt: str) -> Query:
@@ -59,7 +57,8 @@ def parse_query(prompt: str) -> Query:
     written_as_code = WORD.findall(" ".join(quoted or dotted for quoted, dotted in _CODE_NAME.findall(text)))
     names = frozenset((*written_as_code, *filter(is_compound, words))) - STOP_WORDS
     title = text.partition("\n")[0][:TITLE_CHARS]
-    return Query(text, _count(title), _count(prose), _count(code), words, names, _mentions(text))
+    in_prose, in_code = _count(prose), _count(code)
+    return Query(text, title, in_prose + in_code, _count(title), in_prose, in_code, words, names, _mentions(text))
 
 
 def _request(prompt: str) -> str:

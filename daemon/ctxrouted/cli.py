@@ -1,6 +1,7 @@
 """`ctxrouted`: start, stop and look at the daemon."""
 
 import contextlib
+import json
 import time
 from collections import deque
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import click
 
 from ctxroute.cli.group import Commands
+from ctxrouted import use_one_thread
 
 
 @click.group(cls=Commands)
@@ -82,3 +84,15 @@ def serve(root: Path | None) -> None:
     from ctxrouted.server.start import run
 
     run(root, foreground=False)
+
+
+@main.command(hidden=True)
+@click.argument("root", type=Path)
+@click.option("--tasks", type=Path)
+@click.option("--count", type=int)
+def benchmark(root: Path, tasks: Path | None, count: int | None) -> None:
+    """What `ctxroute benchmark` runs."""
+    use_one_thread()
+    from ctxrouted.benchmark.run import run
+
+    click.echo(json.dumps(run(root, tasks, count)))

@@ -10,6 +10,7 @@ from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.pack.budget import Budget
 from ctxrouted.pack.packer import Packed, pack
+from ctxrouted.rank.network import Networks
 from ctxrouted.rank.ranker import rank
 from ctxrouted.rank.ranking import Ranking
 
@@ -23,6 +24,7 @@ class NotReady(Exception):
 
 @dataclass(frozen=True)
 class Routed:
+    snapshot: Snapshot
     ranking: Ranking
     packed: Packed
     problems: tuple[str, ...]  # mistakes in the user's settings
@@ -36,12 +38,12 @@ def route(index: LiveIndex, prompt: str, place: Place) -> Routed:
     return routed
 
 
-def route_in(snapshot: Snapshot, prompt: str, place: Place) -> Routed:
+def route_in(snapshot: Snapshot, prompt: str, place: Place, networks: Networks | None = None) -> Routed:
     settings = load_settings(snapshot.root)
     denied = deny_rules(snapshot.root, place.start, place.agent_config)
-    ranking = rank(snapshot, parse_query(prompt), denied.covers)
+    ranking = rank(snapshot, parse_query(prompt), denied.covers, networks)
     packed = pack(snapshot.root, ranking, Budget(settings.budget_tokens))
-    return Routed(ranking, packed, settings.problems + denied.problems)
+    return Routed(snapshot, ranking, packed, settings.problems + denied.problems)
 
 
 def _snapshot(index: LiveIndex) -> Snapshot:

@@ -1,5 +1,9 @@
+import random
+
 import pytest
 
+from support.context import sent_lines
+from support.models import make_model
 from support.shop import SHOP
 
 
@@ -34,3 +38,45 @@ def test_chat_gets_nothing(sandbox, engine):
 @pytest.mark.parametrize("files", [{}, {"empty.py": ""}, {"a.png": "x"}])
 def test_project_with_nothing_in_it(sandbox, engine, files):
     assert engine.context(sandbox.repository(files), "fix apply_discount in cart.py") == ""
+
+
+@pytest.mark.parametrize("typed", ["aply_discount", "apply_dicsount", "apply_discounnt", "applu_discount"])
+def test_typo_in_a_name(sandbox, engine, typed):
+    assert "def apply_discount" in engine.context(sandbox.repository(SHOP), f"explain {typed}")
+
+
+def test_line_named_by_number(sandbox, engine):
+    assert ("shop/auth/session.py", 27) in sent_lines(
+        engine.context(sandbox.repository(SHOP), "shop/auth/session.py:27")
+    )
+
+
+def test_one_named_function_gets_a_short_reply(sandbox, engine):
+    context = engine.context(sandbox.repository(SHOP), "what does evict_idle do?")
+    assert "def evict_idle" in context and len(context) < 1500
+
+
+def test_concept_finds_code_that_does_not_use_the_word(sandbox, monkeypatch, request):
+    monkeypatch.setenv("CTXROUTE_MODEL", str(make_model(sandbox.home / "model")))
+    engine, root = request.getfixturevalue("engine"), sandbox.repository(SHOP)
+    assert engine.ranked(root, "where is the postage?")[0] == "shop/pricing.py"
+    assert engine.ranked(root, "how does authentication work?")[0].startswith("shop/auth/")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_prompt_gives_probabilities(sandbox, engine, seed):
+    chance, root = random.Random(seed), sandbox.repository(SHOP)
+    words = [
+        *" ".join(SHOP.values()).split(),
+        *SHOP,
+        *(f"@{path}" for path in SHOP),
+        "shop/cart.py:99999",
+        "\n",
+        "中文",
+        "\0",
+    ]
+    for _ in range(100):
+        ranking = engine.route(root, " ".join(chance.choices(words, k=chance.choice([1, 2, 5, 300])))).ranking
+        assert 0 <= ranking.needs_code <= 1
+        assert not ranking.files or sum(ranked.probability for ranked in ranking.files) == pytest.approx(1, abs=1e-3)
+        assert sum(span.probability for span in ranking.spans) <= 1.001

@@ -12,6 +12,8 @@ _MODULES = {
     "index": "index",
     "route": "route",
     "search": "search",
+    "explain": "explain",
+    "benchmark": "benchmark",
     "on": "switch",
     "off": "switch",
     "socket": "about",

@@ -20,9 +20,13 @@ def index(path: Path | None) -> None:
     """Index a project, and return when the index matches the disk."""
     root = require_root(path or current_folder())
     warn_of_settings(root)
+    require_daemon()
+    index_and_report(root)
+
+
+def require_daemon() -> None:
     if not daemon.ensure():
         raise CtxrouteError("the daemon was stopped; run `ctxrouted start` first")
-    index_and_report(root)
 
 
 def index_and_report(root: Path, *, wait_for_download: bool = True) -> None:

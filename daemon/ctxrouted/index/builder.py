@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ctxroute.storage import Stamp, stamp
+from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker
 from ctxrouted.index.loader import File, Loader
 from ctxrouted.index.model import Model
@@ -31,6 +32,7 @@ class Builder:
         self._cancelled = cancelled
         self._linker = Linker()
         self._linked = self.snapshot.files
+        self._historian = Historian(root)
 
     def match(self, paths: list[str]) -> None:
         """Make these the project's files, and read those that are new or have changed."""
@@ -59,6 +61,11 @@ class Builder:
         if self._linked is not self.snapshot.files:
             self.snapshot = replace(self.snapshot, graph=self._linker.link(self.snapshot))
             self._linked = self.snapshot.files
+
+    def read_history(self) -> None:
+        self.progress = Progress("history")
+        if self._historian.catch_up() or len(self.snapshot.history.activity) != len(self.snapshot.slots):
+            self.snapshot = replace(self.snapshot, history=self._historian.history(self.snapshot.slots))
 
     def embed(self, model: Model, interrupted: Callable[[], bool] = lambda: False) -> None:
         snapshot = self.snapshot

@@ -36,6 +36,8 @@ class SymbolColumn(IntEnum):
     BODY = 3
     END = 4
     PARENT = 5  # counted from 1; 0 for none
+    TERMS = 6  # of its name
+    UNDERSCORES = 7  # that its name begins with
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,8 +51,12 @@ class Document:
     names: str  # a line for each symbol: its name, a tab, its owner
     imports: str  # a line for each
 
+    def lines_of(self, key: int) -> Ints:
+        first, last = self.offsets[self.keys.searchsorted(np.array([key, key + 1], np.uint32))]
+        return self.lines[first:last]
+
     def symbol(self, index: int) -> Symbol:
-        kind, start, line, body, end, parent = self.symbols[index].tolist()
+        kind, start, line, body, end, parent, *_ = self.symbols[index].tolist()
         name, _, owner = self.names.split("\n", index + 1)[index].partition("\t")
         return Symbol(name, KINDS[kind], start, line, body, end, parent - 1, owner)
 

@@ -30,12 +30,14 @@ class Edges:
     def degrees(self, size: int) -> Ints:
         return resized(np.diff(self.offsets), size)
 
-    def step(self, mass: Floats, floor: float = 0) -> Floats:
+    def step(self, mass: Floats, floor: float = 0, size: int | None = None) -> Floats:
         """Where the mass is after one move. Slots that hold no more than `floor` are passed over, for speed."""
         active = (mass[: len(self.offsets) - 1] > floor).nonzero()[0]
         counts = self.offsets[active + 1] - self.offsets[active]
         edges = ranges(self.offsets[active], counts)
-        return sums(self.targets[edges], self.shares[edges] * mass[active].repeat(counts), len(mass))
+        return sums(
+            self.targets[edges], self.shares[edges] * mass[active].repeat(counts), len(mass) if size is None else size
+        )
 
     def pagerank(self, seeds: Floats, steps: int = 100, floor: float = 0) -> Floats:
         """A walk that restarts at the seeds. Normalising at the end stands for returning dead ends' mass."""

@@ -15,7 +15,8 @@ class IgnoreRules:
     """The state of a project's ignore files, taken just before its files are listed."""
 
     def __init__(self, root: Path) -> None:
-        self.git_folder = _ask(root, "rev-parse", "--absolute-git-dir")
+        git_folder = _ask(root, "rev-parse", "--absolute-git-dir")
+        self.git_folders = [git_folder, f"{git_folder}/logs"] if git_folder else []
         config = locations.variable("XDG_CONFIG_HOME") or f"{locations.home()}/.config"
         shared = _ask(root, "config", "--path", "core.excludesFile") or f"{config}/git/ignore"
         local = _ask(root, "rev-parse", "--git-path", "info/exclude")

@@ -23,7 +23,7 @@ RESCAN_SECONDS = 300  # a prompt after this long checks for what no watch covers
 RETRY_SECONDS = 60
 MAX_UNLISTED = 20_000
 
-_GIT_STATE = ("HEAD", "index")
+_GIT_STATE = ("/HEAD", "/index")  # logs/HEAD is written by every commit
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ class LiveIndex:
 
     @property
     def is_complete(self) -> bool:
-        """Whether the graph and the vectors have followed too."""
+        """Whether the graph, the history and the vectors have followed too."""
         return self.is_current and self._complete
 
     def current(self, seconds: float) -> Snapshot | None:
@@ -109,10 +109,9 @@ class LiveIndex:
         self._thread.join()
 
     def _on_file(self, absolute: str) -> None:
-        folder, _, name = absolute.rpartition("/")
         path = absolute.removeprefix(f"{self.root}/")
-        if self._rules and folder == self._rules.git_folder:
-            if name in _GIT_STATE:
+        if self._rules and absolute.rpartition("/")[0] in self._rules.git_folders:
+            if absolute.endswith(_GIT_STATE):
                 self.rescan()
         elif absolute.endswith(RULE_FILES):
             self.rescan(rules_changed=True)
@@ -164,7 +163,7 @@ class LiveIndex:
         if self._rules is None or self._rules.have_changed():
             self._rules = IgnoreRules(self.root)
         paths = list_files(self.root)
-        if self.watcher.cover(paths, filter(None, [self._rules.git_folder])):
+        if self.watcher.cover(paths, self._rules.git_folders):
             paths = list_files(self.root)
         self.builder.match(paths)
         self._scanned_at = time.monotonic()
@@ -172,6 +171,7 @@ class LiveIndex:
     def _enrich(self) -> None:
         """What a query can do without for a moment. It gives way to new changes."""
         self.builder.link()
+        self.builder.read_history()
         model = self._models.model
         if model and not self._waiting:
             self.builder.embed(model, lambda: bool(self._waiting) or self._closed)

@@ -8,7 +8,7 @@ from ctxrouted.arrays import Ints, run_starts
 from ctxrouted.index.document import KINDS, Document, Line, SpanColumn, SymbolColumn
 from ctxrouted.index.headings import PROSE, sections
 from ctxrouted.index.keys import Field, in_field, keys_of
-from ctxrouted.index.spans import cut
+from ctxrouted.index.spans import Cut, cut
 from ctxrouted.index.syntax.extract import extract
 from ctxrouted.index.syntax.records import Symbol, Syntax
 from ctxrouted.index.tokens import tokenise
@@ -29,11 +29,12 @@ def parse(data: bytes, language: str) -> Document:
     symbols = [_storable(symbol, len(lines)) for symbol in syntax.symbols[:MAX_SYMBOLS]]
     hashes, term_lines, branch_lines = tokenise(source)
     flags = _flags(lines, syntax, symbols, branch_lines)
+    name_hashes, name_owners, _ = tokenise("\n".join(symbol.name for symbol in symbols).encode())
     return Document(
-        *_occurrences(hashes, term_lines, symbols, syntax, len(lines)),
+        *_occurrences((hashes, term_lines), (name_hashes, name_owners), symbols, syntax, len(lines)),
         flags,
-        _span_table(lines, symbols, flags, term_lines),
-        _symbol_table(symbols),
+        _span_table(lines, cut(lines, symbols, syntax.comments), flags, term_lines),
+        _symbol_table(symbols, np.bincount(name_owners, minlength=len(symbols))),
         "\n".join(f"{symbol.name}\t{symbol.owner}" for symbol in symbols),
         "\n".join(spec for spec in dict.fromkeys(syntax.imports) if "://" not in spec and "\n" not in spec),
     )
@@ -64,9 +65,9 @@ def _flags(lines: list[str], syntax: Syntax, symbols: list[Symbol], branch_lines
 
 
 def _occurrences(
-    hashes: Ints, term_lines: Ints, symbols: list[Symbol], syntax: Syntax, line_count: int
+    terms: tuple[Ints, Ints], names: tuple[Ints, Ints], symbols: list[Symbol], syntax: Syntax, line_count: int
 ) -> tuple[Ints, Ints, Ints]:
-    name_hashes, name_owners, _ = tokenise("\n".join(symbol.name for symbol in symbols).encode())
+    (hashes, term_lines), (name_hashes, name_owners) = terms, names
     symbol_lines = np.array([symbol.line - 1 for symbol in symbols], np.int64)
     keys = [
         hashes,
@@ -82,8 +83,8 @@ def _occurrences(
     return packed[starts] >> 16, np.append(starts, len(packed)), packed & 0xFFFF
 
 
-def _span_table(lines: list[str], symbols: list[Symbol], flags: Ints, term_lines: Ints) -> Ints:
-    cuts = np.array(cut(lines, symbols) or [(1, 1, -1)])
+def _span_table(lines: list[str], spans: list[Cut], flags: Ints, term_lines: Ints) -> Ints:
+    cuts = np.array(spans or [(1, 1, -1)])
     per_line = np.zeros((4, len(lines) + 1), np.int64)
     per_line[:, 1:] = (
         np.fromiter(map(len, lines), np.int64, len(lines)) + LINE_OVERHEAD,
@@ -97,6 +98,9 @@ def _span_table(lines: list[str], symbols: list[Symbol], flags: Ints, term_lines
     return table.clip(max=0xFFFF)
 
 
-def _symbol_table(symbols: list[Symbol]) -> Ints:
-    rows = [(KINDS.index(s.kind), s.start, s.line, s.body, s.end, s.parent + 1) for s in symbols]
+def _symbol_table(symbols: list[Symbol], name_terms: Ints) -> Ints:
+    rows = [
+        (KINDS.index(kind), start, line, body, end, parent + 1, terms, len(name) - len(name.lstrip("_")))
+        for (name, kind, start, line, body, end, parent, _), terms in zip(symbols, name_terms.tolist(), strict=True)
+    ]
     return np.array(rows, np.uint16).reshape(-1, len(SymbolColumn))

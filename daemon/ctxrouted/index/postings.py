@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ctxrouted.arrays import Bools, Ints, labels, ranges, resized
+from ctxrouted.arrays import Bools, Ints, labels, ranges, resized, run_starts
 from ctxrouted.index.keys import FIELD_SHIFT, Field
 
 _COUNT_BITS = 12
+_MAX_COUNT = (1 << _COUNT_BITS) - 1
 _SLOT_BITS = 20
 _MIN_MERGE = 50_000
 
@@ -34,6 +35,15 @@ class Postings:
     delta: Ints = field(default_factory=_empty)
     outdated: Bools = field(default_factory=lambda: np.zeros(0, np.bool_))  # by slot: its entries in `base` are void
 
+    @staticmethod
+    def counting(keys: Ints, slots: Ints) -> "Postings":
+        """From one pair for each occurrence."""
+        pairs = np.sort(keys.astype(np.uint64) << 32 | slots.astype(np.uint64) << _COUNT_BITS)
+        firsts = run_starts(pairs)
+        return Postings(
+            np.add(pairs[firsts], np.diff(firsts, append=len(pairs)).clip(max=_MAX_COUNT).astype(np.uint64))
+        )
+
     def replaced(self, slots: Ints, entries: Ints, size: int) -> "Postings":
         """With `entries`, which this call takes over, in place of all that `slots` had."""
         changed = np.zeros(size, np.bool_)
@@ -55,7 +65,7 @@ class Postings:
             live = ~self.outdated[_slots(entries)]
             more_which, more = _between(self.delta, low)
             which, entries = np.concatenate([which[live], more_which]), np.concatenate([entries[live], more])
-        return Found(which, _slots(entries), entries.view(np.int64) & ((1 << _COUNT_BITS) - 1))
+        return Found(which, _slots(entries), entries.view(np.int64) & _MAX_COUNT)
 
     def whole_field(self, wanted: Field) -> tuple[Ints, Ints]:
         """Every key of the field, in order, with the slot that holds it."""
@@ -66,7 +76,7 @@ class Postings:
 
 
 def entries_of(slot: int, keys: Ints, counts: Ints) -> Ints:
-    capped = np.minimum(counts, (1 << _COUNT_BITS) - 1).astype(np.uint64)
+    capped = np.minimum(counts, _MAX_COUNT).astype(np.uint64)
     return keys.astype(np.uint64) << 32 | capped | np.uint64(slot << _COUNT_BITS)
 
 

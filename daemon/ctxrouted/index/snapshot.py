@@ -9,7 +9,8 @@ import numpy as np
 from ctxroute.roles import role_of
 from ctxrouted.arrays import Bools, Ints, resized
 from ctxrouted.index.graph import Graph
-from ctxrouted.index.keys import FIELD_SHIFT, Field, hashed
+from ctxrouted.index.history import History
+from ctxrouted.index.keys import FIELD_SHIFT, Field
 from ctxrouted.index.loader import File
 from ctxrouted.index.paths import keys_of_path
 from ctxrouted.index.postings import Postings, entries_of
@@ -17,9 +18,7 @@ from ctxrouted.index.vectors import Vectors
 
 _FIELD_BOUNDS = np.array([Field.TEXT, Field.NAME, Field.DEFINES], np.uint32) << FIELD_SHIFT
 
-FACTS = np.dtype(
-    [("live", "?"), ("role", "u1"), ("folder", "u4"), ("terms", "f4"), ("name_terms", "f4"), ("stem_terms", "f4")]
-)
+FACTS = np.dtype([("live", "?"), ("role", "u1"), ("terms", "f4"), ("name_terms", "f4"), ("stem_terms", "f4")])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +32,7 @@ class Snapshot:
     postings: Postings = field(default_factory=Postings)
     # These follow a little later than the rest, and may have fewer slots.
     graph: Graph = field(default_factory=Graph)
+    history: History = field(default_factory=History)
     vectors: Vectors | None = None
 
     @property
@@ -66,11 +66,10 @@ class Snapshot:
         return replace(self, slots=slots, files=tuple(files), facts=facts, postings=postings)
 
 
-def _facts(file: File, path_keys: Ints) -> tuple[bool, int, int, int, int, int]:
+def _facts(file: File, path_keys: Ints) -> tuple[bool, int, int, int, int]:
     _, names_from, names_to = file.document.offsets[file.document.keys.searchsorted(_FIELD_BOUNDS)].tolist()
-    folder = hashed(file.path.rpartition("/")[0])
     stem_terms = (path_keys >> FIELD_SHIFT).tolist().count(Field.STEM)
-    return True, role_of(file.path), folder, names_from, names_to - names_from, stem_terms
+    return True, role_of(file.path), names_from, names_to - names_from, stem_terms
 
 
 def _entries(slot: int, file: File, path_keys: Ints) -> Ints:

@@ -1,21 +1,23 @@
 """Cutting a file into spans: a function where it is short enough, else windows that break at natural places."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
 from ctxrouted.index.syntax.records import Symbol
 
 WHOLE_LINES = 30  # a symbol up to this long stays in one piece
-WINDOW_LINES = 22
+WINDOW_LINES = 18
+LONG_COMMENT_LINES = 7
 MAX_CHARS = 1600
 SMALL_CONSTANT_LINES = 4  # shorter constants stay with their neighbours
 
 Cut = tuple[int, int, int]  # first line, last line, index of the symbol or -1
 
 
-def cut(lines: list[str], symbols: list[Symbol]) -> list[Cut]:
+def cut(lines: list[str], symbols: list[Symbol], comments: list[tuple[int, int]]) -> list[Cut]:
     """Spans in order that cover every line with text on it."""
-    cutter = _Cutter(lines)
+    cutter = _Cutter(lines, comments)
     return [span for start, end, symbol in _regions(len(lines), symbols) for span in cutter.windows(start, end, symbol)]
 
 
@@ -44,7 +46,8 @@ def _stands_alone(symbol: Symbol, symbols: list[Symbol], outer_index: int) -> bo
 
 
 class _Cutter:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], comments: list[tuple[int, int]]) -> None:
+        self._long_comments = [(start, end) for start, end in comments if end - start >= LONG_COMMENT_LINES]
         self._lines = lines
         self._chars_before = [0, *accumulate(map(len, lines))]
 
@@ -53,13 +56,23 @@ class _Cutter:
             if not self._lines[start - 1].strip():
                 start += 1
                 continue
-            fits = end - start < WHOLE_LINES and self._chars(start, end) <= MAX_CHARS
-            last = end if fits else self._break(start, end)
+            limit = end if self._fits(start, end) else min(end, self._end_of_comment(start))
+            last = limit if self._fits(start, limit) else self._break(start, limit)
             following = last + 1
             while not self._lines[last - 1].strip():
                 last -= 1
             yield start, last, symbol
             start = following
+
+    def _fits(self, start: int, end: int) -> bool:
+        return end - start < WHOLE_LINES and self._chars(start, end) <= MAX_CHARS
+
+    def _end_of_comment(self, line: int) -> int:
+        """Where a long comment at or just after this line ends, so that the code below it can be sent without it."""
+        at = bisect_left(self._long_comments, line, key=lambda comment: comment[1])
+        if at < len(self._long_comments) and self._long_comments[at][0] < line + WINDOW_LINES // 2:
+            return self._long_comments[at][1]
+        return len(self._lines)
 
     def _chars(self, start: int, end: int) -> int:
         return self._chars_before[end] - self._chars_before[start - 1]

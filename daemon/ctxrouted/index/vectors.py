@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,11 @@ class Vectors:
     def empty(model: Model) -> "Vectors":
         return Vectors(model, (), np.zeros((0, model.dimensions), np.float32))
 
+    @cached_property
+    def common(self) -> Floats:
+        """The direction that the files share."""
+        return _unit(self.files.sum(axis=0))
+
     def of_spans(self, slot: int, file: File) -> Ints | None:
         """None until the file's present content has been embedded."""
         found = self.embedded[slot] if slot < len(self.embedded) else None
@@ -45,8 +51,7 @@ class Vectors:
         files = resized(self.files, size)
         for slot, found in changes.items():
             embedded[slot] = found
-            total = found.spans.sum(axis=0, dtype=np.float32)
-            files[slot] = total / max(float(total @ total) ** 0.5, 1)
+            files[slot] = _unit(found.spans.sum(axis=0, dtype=np.float32))
         return Vectors(self.model, tuple(embedded), files)
 
 
@@ -66,6 +71,10 @@ def embed_files(root: Path, files: dict[int, File], model: Model, loader: Loader
             for slot, key in keys.items()
             if key in cached
         }
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / max(float(vector @ vector) ** 0.5, 1e-9)
 
 
 def _embed(root: Path, files: dict[bytes, File], model: Model) -> dict[bytes, bytes]:

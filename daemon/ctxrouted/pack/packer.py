@@ -11,7 +11,7 @@ from ctxrouted.pack.plan import Part, Tier, plan
 from ctxrouted.pack.render import Excerpt, render
 from ctxrouted.rank.ranking import Ranking
 
-NEEDS_CODE = 0.5
+NEEDS_CODE = 0.6  # a little past even odds: needless text costs more than a search that the agent makes itself
 
 
 @dataclass(frozen=True)

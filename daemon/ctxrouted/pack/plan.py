@@ -8,7 +8,10 @@ from ctxrouted.index.loader import File
 from ctxrouted.rank.ranking import RankedSpan, Ranking
 
 # A span is sent whole if its probability per thousand characters reaches this.
-HOT_DENSITY = 0.012
+HOT_DENSITY = 0.008
+# Beside a function that the prompt names, the bar rises by up to this much, with how sure we are of that function.
+BESIDE_NAMED_DENSITY = 0.1
+NAMED_PROBABILITY = 0.1
 OUTLINE_PROBABILITY = 0.004  # of a span, for its signature
 OUTLINE_FILE_PROBABILITY = 0.05
 RELATED_PROBABILITY = 0.015  # of a file, for its path
@@ -47,10 +50,9 @@ def plan(ranking: Ranking, chars: int) -> list[Part]:
     parts = {ranked.file.path: Part(ranked.file) for ranked in ranking.files}
     spans = _with_small_file_whole(ranking)
     room = chars - FRAME_CHARS
-    for span in sorted(spans, key=lambda span: -span.probability / _cost(span)):
-        if 1000 * span.probability / _cost(span) >= HOT_DENSITY and _cost(span) <= room:
-            parts[span.file.path].code.append(span)
-            room -= _cost(span)
+    for span in _code(spans, room):
+        parts[span.file.path].code.append(span)
+        room -= _cost(span)
     related = 0
     for ranked in ranking.files:
         part = parts[ranked.file.path]
@@ -68,6 +70,20 @@ def plan(ranking: Ranking, chars: int) -> list[Part]:
     return [part for part in parts.values() if part.code or part.outline or part.pointer]
 
 
+def _code(spans: list[RankedSpan], room: int) -> list[RankedSpan]:
+    """By probability per character. A function that the prompt names alone comes first, and whole if it fits."""
+    named = [span for span in spans if span.named]
+    sureness = sum(span.probability for span in named)
+    chosen = named if sureness >= NAMED_PROBABILITY and sum(map(_cost, named)) <= room / 2 else []
+    room -= sum(map(_cost, chosen))
+    for span in sorted(set(spans).difference(chosen), key=lambda s: (-s.probability / _cost(s), s.file.path, s.start)):
+        bar = HOT_DENSITY if span.named else HOT_DENSITY + BESIDE_NAMED_DENSITY * sureness**2
+        if 1000 * span.probability / _cost(span) >= bar and _cost(span) <= room:
+            chosen.append(span)
+            room -= _cost(span)
+    return chosen
+
+
 def _cost(span: RankedSpan) -> int:
     return span.chars + len(span.file.path) + HEADER_CHARS
 
@@ -78,5 +94,6 @@ def _with_small_file_whole(ranking: Ranking) -> list[RankedSpan]:
     chars = int(table[:, SpanColumn.CHARS].sum())
     if top.probability < SMALL_FILE_PROBABILITY or chars > SMALL_FILE_CHARS or len(table) == 1:
         return list(ranking.spans)
-    whole = RankedSpan(top.file, 1, int(table[-1, SpanColumn.END]), -1, chars, top.probability)
+    named = any(span.named for span in ranking.spans if span.file is top.file)
+    whole = RankedSpan(top.file, 1, int(table[-1, SpanColumn.END]), -1, chars, top.probability, named)
     return [whole, *(span for span in ranking.spans if span.file is not top.file)]

@@ -1,114 +1,109 @@
-"""Ranking in three steps: a shortlist of files, those files, and their spans."""
+"""Ranking in steps, each a fitted network: the prompt's terms, a shortlist, its files, their spans, and a gate."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from ctxroute.query import Query
-from ctxroute.roles import Role
-from ctxrouted.arrays import Floats, largest, over_best, resized, run_starts, sums
+from ctxrouted.arrays import Bools, Floats, Ints, largest, run_starts
 from ctxrouted.index.document import SpanColumn
-from ctxrouted.index.keys import Field, in_field
-from ctxrouted.index.model import as_words
+from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.rank.lookup import NamedFile, Names, Terms, look_up_mentions, look_up_names, look_up_terms
-from ctxrouted.rank.network import score, softmax
+from ctxrouted.rank.evidence import Evidence, gather
+from ctxrouted.rank.files import file_features
+from ctxrouted.rank.gate import QUOTED_CHANCE, gate_features, quotes_a_line
+from ctxrouted.rank.network import Features, Networks, shipped_networks, sigmoid, softmax
 from ctxrouted.rank.ranking import RankedFile, RankedSpan, Ranking
-from ctxrouted.rank.spans import SpanTable
+from ctxrouted.rank.shortlist import shortlist_features
+from ctxrouted.rank.spans import span_features
+from ctxrouted.rank.table import SpanTable
+from ctxrouted.rank.typos import with_typos_mended
 
 SHORTLIST = 40
-MAX_SPANS = 60
+MAX_SPANS = 80
 
 
-def rank(snapshot: Snapshot, query: Query, is_hidden: Callable[[str], bool]) -> Ranking:
-    if not query.words or not snapshot.live.any():
-        return Ranking()
-    terms, names = look_up_terms(snapshot, query), look_up_names(snapshot, query)
-    named = look_up_mentions(snapshot, query)
-    features = _file_features(snapshot, query, terms, names, named)
-    matched = sum(features[name] for name in ("text", "stem", "defines", "path_named", "near")) > 0
-    attached = {found.slot for found in named if found.mention.attached and found.certainty == 1}
-    order = largest((score("files", features) + 10) * (matched & snapshot.live), 5 * SHORTLIST).tolist()
-    slots = [slot for slot in order if slot not in attached and not is_hidden(snapshot.at(slot).path)][:SHORTLIST]
-    if not slots:
-        return Ranking()
-    files = [snapshot.at(slot) for slot in slots]
-    table = SpanTable([file.document for file in files])
-    spans = _span_features(table, slots, terms, names, named)
-    shortlisted = {name: values[slots] for name, values in features.items()}
-    by_file = softmax(score("files", shortlisted | {"best_span": np.maximum.reduceat(spans["text"], table.first)}))
-    by_span = softmax(score("spans", spans | {"file": np.log(by_file)[table.file]}))
-    best_of_file = by_span == np.maximum.reduceat(by_span, table.first)[table.file]
-    best = np.union1d(largest(by_span, MAX_SPANS), best_of_file.nonzero()[0][run_starts(table.file[best_of_file])])
-    best = best[np.argsort(-by_span[best], kind="stable")]
-    rows = zip(table.file[best].tolist(), table.columns[:4, best].T.tolist(), by_span[best].tolist(), strict=True)
+@dataclass(frozen=True)
+class Workings:
+    """Each step's features, for fitting and for `ctxroute explain`."""
+
+    evidence: Evidence
+    everywhere: Features  # by slot
+    slots: Ints  # of the shortlist
+    files: Features
+    table: SpanTable
+    spans: Features
+
+
+def rank(
+    snapshot: Snapshot, query: Query, is_hidden: Callable[[str], bool], networks: Networks | None = None
+) -> Ranking:
+    networks = networks or networks_for(snapshot)
+    workings = work_out(snapshot, query, is_hidden, networks)
+    return conclude(workings, networks) if workings else Ranking()
+
+
+def networks_for(snapshot: Snapshot) -> Networks:
+    return shipped_networks(with_vectors=snapshot.vectors is not None)
+
+
+def work_out(snapshot: Snapshot, query: Query, is_hidden: Callable[[str], bool], networks: Networks) -> Workings | None:
+    if not query.terms or not snapshot.live.any():
+        return None
+    evidence = gather(snapshot, with_typos_mended(snapshot, query), networks["terms"])
+    everywhere = shortlist_features(evidence)
+    scores = networks["shortlist"].score(everywhere)
+    order = largest(np.where(eligible(evidence, everywhere), scores - scores.min() + 1, 0), 10 * SHORTLIST).tolist()
+    visible = (slot for slot in order if not is_hidden(snapshot.at(slot).path))
+    slots = np.array([slot for slot, _ in zip(visible, range(SHORTLIST), strict=False)])
+    if not len(slots):
+        return None
+    chances, table = softmax(scores[slots]), SpanTable([snapshot.at(slot).document for slot in slots])
+    spans = span_features(evidence, slots, table, chances)
+    return Workings(
+        evidence, everywhere, slots, file_features(evidence, slots, everywhere, chances, table, spans), table, spans
+    )
+
+
+def conclude(workings: Workings, networks: Networks) -> Ranking:
+    table, files = workings.table, [workings.evidence.snapshot.at(slot) for slot in workings.slots]
+    by_file = softmax(networks["files"].score(workings.files))
+    by_span = by_file[table.file] * _softmax_in_files(table, networks["spans"].score(workings.spans))
+    gate = gate_features(workings.evidence, workings.files, by_file, workings.spans)
+    needs_code = float(sigmoid(networks["gate"].score(gate))[0])
+    if needs_code < QUOTED_CHANCE and quotes_a_line(workings.evidence, table):
+        needs_code = QUOTED_CHANCE
     return Ranking(
         tuple(RankedFile(files[index], float(by_file[index])) for index in largest(by_file, len(files))),
-        tuple(RankedSpan(files[at], start, end, symbol - 1, chars, p) for at, (start, end, symbol, chars), p in rows),
-        float(_is_evident(query, terms, names, named)),
+        _best_spans(workings, files, by_span),
+        needs_code,
     )
 
 
-def _file_features(
-    snapshot: Snapshot, query: Query, terms: Terms, names: Names, named: list[NamedFile]
-) -> dict[str, Floats]:
-    size, role = len(snapshot.files), snapshot.facts["role"]
-    features = {
-        "text": _bm25(snapshot, terms, Field.TEXT, "terms"),
-        "names": _bm25(snapshot, terms, Field.NAME, "name_terms"),
-        "stem": _bm25(snapshot, terms, Field.STEM, "stem_terms"),
-        "folder": _bm25(snapshot, terms, Field.FOLDER, "live"),
-        "defines": np.minimum(sums(names.defined.slot, names.weights[names.defined.key], size), 1.5),
-        "path_named": np.zeros(size),
-        "source": (role == Role.SOURCE) * 1.0,
-        "test_wanted": (role == Role.TEST) * float("test" in query.title),
-        "doc_wanted": (role == Role.DOC) * float(any(term in query.title for term in ("doc", "document", "readm"))),
-    }
-    for found in named:
-        features["path_named"][found.slot] = max(features["path_named"][found.slot], found.certainty)
-    seeds = features["path_named"] + features["defines"]
-    walk = sum(edges.pagerank(seeds, 2, 0.002) for edges in (snapshot.graph.uses, snapshot.graph.used_by))
-    features["near"] = np.sqrt(over_best(np.asarray(walk)))
-    features["beside"] = snapshot.graph.uses.step(features["path_named"]) * any(f.mention.attached for f in named)
-    if snapshot.vectors:
-        likeness = resized(snapshot.vectors.files @ snapshot.vectors.model.embed([as_words(query.text)])[0], size)
-        features["meaning"] = (likeness - likeness.mean()) / (likeness.std() + 1e-6)
-    return features
-
-
-def _bm25(snapshot: Snapshot, terms: Terms, field: Field, length: str) -> Floats:
-    found, lengths = terms.found[field], snapshot.facts[length]
-    damping = 1.2 * (0.25 + 0.75 * lengths / max(lengths.sum() / snapshot.live.sum(), 1e-9))
-    gains = terms.weights[found.key] * found.count / (found.count + damping[found.slot])
-    return over_best(sums(found.slot, gains, len(lengths)))
-
-
-def _span_features(
-    table: SpanTable, slots: list[int], terms: Terms, names: Names, named: list[NamedFile]
-) -> dict[str, Floats]:
-    hits = table.hits(terms.hashes)
-    firsts = run_starts(hits.span * len(terms.hashes) + hits.key)
-    counts, span = np.diff(firsts, append=len(hits.key)), hits.span[firsts]
-    damping = 1.2 * (0.5 + 0.5 * table.columns[SpanColumn.TERMS] / 60)
-    defined = table.hits(in_field(Field.DEFINES, names.hashes))
-    line_named = np.zeros(len(table))
-    for found in named:
-        if found.mention.line and found.slot in slots:
-            holds = (table.file == slots.index(found.slot)) & (table.columns[SpanColumn.START] <= found.mention.line)
-            line_named[holds.nonzero()[0][-1:]] = found.certainty
-    return {
-        "text": over_best(sums(span, terms.weights[hits.key[firsts]] * counts / (counts + damping[span]), len(table))),
-        "defines": np.minimum(sums(defined.span, names.weights[defined.key], len(table)), 1),
-        "line_named": line_named,
-        "branches": np.log1p(table.columns[SpanColumn.BRANCHES]),
-    }
-
-
-def _is_evident(query: Query, terms: Terms, names: Names, named: list[NamedFile]) -> bool:
-    """Whether the prompt names a file or a definition, or several of its words meet in the names of one file."""
-    if named or (query.names and names.weights[names.defined.key].max(initial=0) > 0.3):
-        return True
-    in_names, in_text = (int(np.bincount(terms.found[f].slot, minlength=1).max()) for f in (Field.NAME, Field.TEXT))
-    return (
-        in_text >= 4 or (in_names >= 2 and in_text >= min(3, len(terms.hashes))) or (in_text >= 3 and '"' in query.text)
+def _best_spans(workings: Workings, files: list[File], chances: Floats) -> tuple[RankedSpan, ...]:
+    """The likeliest of all, the likeliest of each file, and those of a function that the prompt names alone."""
+    table = workings.table
+    named = (np.asarray(workings.spans["name_alone"]) > 0.5) & workings.spans["is_function"]
+    best_of_file = (chances == table.best_in_file(chances)[table.file]).nonzero()[0]
+    kept = named.copy()
+    kept[largest(chances, MAX_SPANS)] = kept[best_of_file[run_starts(table.file[best_of_file])]] = True
+    best = kept.nonzero()[0][np.argsort(-chances[kept], kind="stable")]
+    columns = (table.file[best], *table.columns[: SpanColumn.TERMS, best], chances[best], named[best])
+    return tuple(
+        RankedSpan(files[file], start, end, symbol - 1, chars, chance, is_named)
+        for file, start, end, symbol, chars, chance, is_named in zip(*(c.tolist() for c in columns), strict=True)
     )
+
+
+def eligible(evidence: Evidence, features: Features) -> Bools:
+    """Files that anything connects with the prompt, less those that the host has attached to it."""
+    signals = ("text", "stem", "folder", "path_named", "near_named", "beside_attached")
+    connected: Bools = np.asarray(sum(features[name] for name in signals) > 0) | (features.get("meaning", 0) > 1)
+    connected[evidence.attached] = False
+    return connected & evidence.snapshot.live
+
+
+def _softmax_in_files(table: SpanTable, scores: Floats) -> Floats:
+    odds: Floats = np.exp(scores - table.best_in_file(scores)[table.file])
+    return odds / np.add.reduceat(odds, table.first)[table.file]

@@ -13,6 +13,7 @@ class RankedSpan:
     symbol: int  # an index into the file's symbols, or -1
     chars: int
     probability: float
+    named: bool  # part of the one function that a short prompt names
 
 
 @dataclass(frozen=True, slots=True)

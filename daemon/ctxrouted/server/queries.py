@@ -1,5 +1,6 @@
-"""The routes behind `ctxroute index`, `route` and `search`."""
+"""The routes behind `ctxroute index`, `route`, `search` and `explain`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from ctxroute.agents import claude
 from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
 from ctxroute.project import require_root
+from ctxrouted.explain import explain
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.routing import route
 from ctxrouted.server.state import daemon_of
@@ -45,6 +47,10 @@ class Search(Prompt):
     limit: int = Field(default=10, ge=1)
 
 
+class Question(Prompt):
+    file: str | None = Field(default=None, description="A path, relative to the project's root, to give a verdict on")
+
+
 @router.post("/index")
 def index_project(body: Indexing, request: Request) -> dict[str, Any]:
     index, projects = body.index(request), daemon_of(request).projects
@@ -61,6 +67,11 @@ def index_project(body: Indexing, request: Request) -> dict[str, Any]:
 def route_prompt(body: Prompt, request: Request) -> dict[str, Any]:
     routed = route(body.index(request), body.prompt, body.place)
     return {"context": routed.packed.text}
+
+
+@router.post("/explain")
+def explain_prompt(body: Question, request: Request) -> dict[str, Any]:
+    return asdict(explain(route(body.index(request), body.prompt, body.place), body.prompt, body.place, body.file))
 
 
 @router.post("/search")

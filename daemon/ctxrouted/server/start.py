@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ctxroute import daemon, lock, switches
+from ctxrouted import use_one_thread
 from ctxrouted.server import logs
 
 HUNG_SECONDS = 10  # a holder of the lock that stays silent this long is replaced
@@ -21,8 +22,7 @@ def run(root: Path | None, foreground: bool) -> bool:
         if switches.stopped().is_set():  # since this process was launched
             return True
         logs.set_up(foreground)
-        # Threads gain nothing on arrays this small, and they spin.
-        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+        use_one_thread()
         from ctxrouted.projects import Projects
 
         projects = Projects()

@@ -1,0 +1,90 @@
+"""Cases that the task files lack, made from those they have: other ways to ask, tiny projects, and chat."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ctxroute.roles import Role, role_of
+from ctxroute.terms import is_compound, split_identifier
+from ctxrouted.benchmark.tasks import Task
+from ctxrouted.index.links import Linker
+from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.index.vectors import Vectors
+from fitting.corpus import Case, Corpus
+
+CHAT = (Path(__file__).parent.parent / "data/chat.txt").read_text().splitlines()
+CHATS_PER_REPOSITORY = 80
+ASKED_PER_REPOSITORY = 35
+BY_NAME = (
+    "{}|explain {}|what does {} do?|can you simplify {}|{} is too slow, speed it up|is {} thread safe?"
+    "|add logging to {}|i think there's a bug in {}|`{}` returns the wrong thing|show me {} please"
+).split("|")
+BY_WORDS = (
+    "fix the {}|where do we {}?|how does {} work|{} is broken|why does it fail to {}?|can you clean up the {} code"
+    "|the {} logic looks wrong to me|make {} faster|find the {} handling|{}|we need to change how we {}"
+).split("|")
+SHORT_PROMPT_CHARS = 150
+
+
+def with_variations(corpus: Corpus, repository: str) -> Iterator[tuple[Case, Snapshot]]:
+    chance = random.Random(repository)
+    for case, snapshot in corpus.indexed(repository):
+        yield case, snapshot
+        if len(case.task.prompt) < SHORT_PROMPT_CHARS and all(map(snapshot.file, case.task.gold)):
+            yield from _variations(case, snapshot, chance)
+    for _ in range(ASKED_PER_REPOSITORY):
+        if task := about_a_function(snapshot, repository, chance, by_name=chance.random() < 0.4):
+            yield Case("asked", task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
+    for prompt in chance.sample(CHAT, CHATS_PER_REPOSITORY):
+        yield Case("chat", Task("", prompt, {}, repo=repository)), snapshot
+
+
+def _variations(case: Case, snapshot: Snapshot, chance: random.Random) -> Iterator[tuple[Case, Snapshot]]:
+    task = case.task
+    path, *others = chance.sample(sorted(task.gold), len(task.gold))
+    if others and chance.random() < 0.5:
+        rest = {other: task.gold[other] for other in others}
+        yield Case("attached", replace(task, prompt=f"@{path} {task.prompt}", gold=rest)), snapshot
+    if chance.random() < 0.08 and task.gold[path]:
+        line = chance.choice(task.gold[path])
+        forms = [
+            f"{task.prompt} ({path}:{line})",
+            f"explain {path}:{line}",
+            f"in {path}: {task.prompt}",
+            f"review {path}",
+        ]
+        form = chance.randrange(len(forms))
+        gold = {path: [line] if form < 2 else task.gold[path]}
+        yield Case("located", replace(task, prompt=forms[form], gold=gold)), snapshot
+    if chance.random() < (0.7 if case.group == "requests" else 0.08):
+        tiny = _shrunk(snapshot, list(task.gold), chance)
+        yield Case("tiny", task), tiny
+        yield Case("chat", Task("", chance.choice(CHAT), {}, repo=task.repo)), tiny
+
+
+def about_a_function(snapshot: Snapshot, repository: str, chance: random.Random, by_name: bool) -> Task | None:
+    """A request that gives a function's name, or just the words of its name."""
+    file = chance.choice([file for file in snapshot.files if file and role_of(file.path) == Role.SOURCE])
+    symbols = [file.document.symbol(index) for index in range(len(file.document.symbols))]
+    functions = [
+        s for s in symbols if s.kind == "function" and s.name.isidentifier() and is_compound(s.name.strip("_"))
+    ]
+    if not functions:
+        return None
+    function = chance.choice(functions)
+    if by_name:
+        prompt = chance.choice(BY_NAME).format(function.name)
+    else:
+        prompt = chance.choice(BY_WORDS).format(" ".join(split_identifier(function.name)))
+    return Task("", prompt, {file.path: list(range(function.line, function.end + 1))}, repo=repository)
+
+
+def _shrunk(snapshot: Snapshot, kept: list[str], chance: random.Random) -> Snapshot:
+    """A project of a few of these files, with no history."""
+    paths = sorted(file.path for file in snapshot.files if file)
+    paths = sorted({*kept, *chance.sample(paths, min(chance.choice([2, 5, 12, 30]), len(paths)))})
+    tiny = Snapshot(snapshot.root).updated({path: snapshot.file(path) for path in paths})
+    embedded = {slot: snapshot.vectors.embedded[snapshot.slots[path]] for path, slot in tiny.slots.items()}
+    vectors = Vectors.empty(snapshot.vectors.model).updated(embedded, len(paths))
+    return replace(tiny, graph=Linker().link(tiny), vectors=vectors)

@@ -1,0 +1,34 @@
+import json
+import os
+from pathlib import Path
+
+import click
+
+from ctxroute import daemon
+from ctxroute.cli.index import require_daemon, wait_for_index
+from ctxroute.cli.shared import current_folder, current_root, request, text_of
+from ctxroute.wrapper import printable
+
+
+@click.command(epilog='Example: ctxroute explain --file src/cart.py "the total is wrong"')
+@click.argument("prompt", nargs=-1, required=True)
+@click.option("--file", "path", type=click.Path(path_type=Path), help="Also say why this file was sent or left out.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+def explain(prompt: tuple[str, ...], path: Path | None, as_json: bool) -> None:
+    """Show each file's score for PROMPT, its tier, and the features behind it."""
+    root = current_root()
+    require_daemon()
+    wait_for_index(root)
+    relative = path and os.path.relpath(path.parent.resolve() / path.name, root)
+    report = daemon.call("/explain", request(current_folder(), prompt=text_of(prompt), file=relative))
+    if as_json:
+        click.echo(json.dumps(report))
+        return
+    click.echo(
+        f"Chance that the prompt needs code: {report['needs_code']:.0%}. Characters sent: {report['chars']:,}.\n"
+    )
+    for file in report["files"]:
+        click.echo(f"{file['score']:5.2f}  {file['tier'].upper():4}  {printable(file['path'])}")
+        click.echo(" " * 13 + ", ".join(f"{reason['feature']} {reason['effect']:+.1f}" for reason in file["reasons"]))
+    if relative:
+        click.echo(f"\n{printable(relative)}: {report['verdict']}.")

@@ -1,0 +1,1 @@
+"""Measuring the routing on a repository's own history."""

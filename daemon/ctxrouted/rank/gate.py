@@ -1,0 +1,78 @@
+"""Features of the prompt as a whole, for whether it is about the code at all."""
+
+import re
+
+import numpy as np
+
+from ctxroute.terms import STOP_WORDS, terms_in
+from ctxrouted.arrays import Floats, sums
+from ctxrouted.index.keys import Field, keys_of
+from ctxrouted.rank.evidence import Evidence
+from ctxrouted.rank.network import Features
+from ctxrouted.rank.table import SpanTable
+
+MAX_QUOTES = 3
+MIN_QUOTE_TERMS = 3
+QUOTED_CHANCE = 0.9  # set, not fitted: the tuning tasks have too few such prompts
+
+_QUOTE = re.compile(r"[\"“`]([^\"”`\n]{8,200})[\"”`]")
+_OF_BEST_FILES = (
+    *("defines", "path_named", "stem_named", "stem_share", "title_coverage", "is_source", "role_mentioned"),
+    *("span_coverage", "span_name_exact_title", "span_name_specific", "meaning", "span_meaning"),
+)
+# The only use of the language itself: whether the sentence points at the conversation, or asks for a place or a cause.
+_POINTING = frozenset("i me my you your it its that this those these them".split())
+_SEEKING = frozenset("where how why".split())
+
+
+def gate_features(evidence: Evidence, files: Features, chances: Floats, spans: Features) -> Features:
+    return {
+        **{name: float(chances @ files[name]) for name in _OF_BEST_FILES if name in files},
+        **_wording(evidence),
+        **_standing(evidence),
+        "matched_together": float(np.max(spans["matched_terms"])),
+        "name_share": float(np.max(np.asarray(spans["name_share"]) * spans["name_words"])),
+        "name_coverage": float(np.max(spans["name_coverage"])),
+        "best_chance": chances.max(),
+        "files": np.log(evidence.snapshot.live.sum()),
+    }
+
+
+def quotes_a_line(evidence: Evidence, table: SpanTable) -> bool:
+    """Whether some text in quotation marks, such as an error message, has nearly all its terms on one line of a candidate."""
+    for quote in _QUOTE.findall(evidence.query.text)[:MAX_QUOTES]:
+        if len(terms := set(terms_in(quote))) >= MIN_QUOTE_TERMS:
+            (hits,) = table.hits(keys_of(Field.TEXT, terms))
+            if np.bincount(hits.line, minlength=1).max() >= max(MIN_QUOTE_TERMS, 0.75 * len(terms)):
+                return True
+    return False
+
+
+def _wording(evidence: Evidence) -> Features:
+    words = [word.lower() for word in evidence.query.words.elements()]
+    return {
+        "terms": np.log(len(evidence.terms.hashes)),
+        "filler_share": sum(word in STOP_WORDS for word in words) / len(words),
+        "pointing_share": sum(word in _POINTING for word in words) / len(words),
+        "seeking": float(not _SEEKING.isdisjoint(words)),
+        "code_words": np.log1p(len(evidence.query.names)),
+        "known_code_words": np.log1p(evidence.names.as_code.sum()),
+    }
+
+
+def _standing(evidence: Evidence) -> Features:
+    """How the prompt's terms stand in the project: on average, and the strongest two."""
+    terms, history = evidence.terms, evidence.snapshot.history
+    size = len(terms.hashes)
+    values = {
+        **{name: terms.features[name] for name in ("known", "share_in_source", "share_in_names", "clustering")},
+        "names_a_file": terms.features["names_a_file"],
+        "weight": terms.weights,
+        "in_names": np.log1p(sums(terms.found[Field.NAME].key, terms.found[Field.NAME].count, size)) * terms.rarity,
+        "in_subjects": np.log1p(sums(history.by_commit.find(terms.hashes).key, None, size)) / np.log(history.size + 2),
+    }
+    features: Features = {}
+    for name, each in values.items():
+        ordered = np.sort(np.append(each, 0))
+        features |= {f"mean_{name}": ordered.sum() / size, f"top_{name}": ordered[-2:].mean()}
+    return features
