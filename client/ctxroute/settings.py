@@ -1,6 +1,7 @@
 """The user's config.toml and a project's .ctxroute.toml. A bad setting is reported, and its default is used."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -20,6 +21,10 @@ class Settings:
     budget_tokens: int = 2000
     model: str = "minishlab/potion-code-16M-v2"
     idle_minutes: float = 120
+    compression: str = "local"
+    compression_key_file: str = ""
+    compression_model: str = "claude-haiku-5-5"
+    compression_url: str = "https://api.anthropic.com"
     problems: tuple[str, ...] = ()
 
 
@@ -30,10 +35,21 @@ class _Rule:
     in_project: bool = False  # a repository is not trusted, so most keys are the user's alone
 
 
+def _matching(pattern: str) -> Callable[[Any], bool]:
+    return lambda value: type(value) is str and re.fullmatch(pattern, value) is not None
+
+
 _RULES = {
     "budget_tokens": _Rule("a whole number from 100 to 2000", lambda v: type(v) is int and 100 <= v <= 2000, True),
     "model": _Rule('a hub name, a folder or "none"', lambda v: type(v) is str and bool(v.strip())),
     "idle_minutes": _Rule("a number above 0", lambda v: type(v) in (int, float) and v > 0),
+    "compression": _Rule('"local" or "anthropic"', _matching("local|anthropic")),
+    "compression_key_file": _Rule("a path that starts with / or ~/", _matching(r"~?/[^\0]+")),
+    "compression_model": _Rule("a model's name", _matching(r"\S+")),
+    "compression_url": _Rule(
+        "an https URL, or an http one on this machine",
+        _matching(r"https://\S+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/\S*)?"),
+    ),
 }
 
 

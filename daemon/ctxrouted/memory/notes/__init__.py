@@ -1,0 +1,1 @@
+"""Long tool results, kept as short notes and recalled when they bear on a prompt."""
