@@ -6,7 +6,6 @@ python benchmarks/fit.py --clones CLONES --work FOLDER --model MODEL --chat no-c
 
 import argparse
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from fitting.examples import collect
 from fitting.folds import EVERYTHING, FOLDS, assign_folds, fit_folds
 from fitting.held_out import held_out_report
 from fitting.signals import measure_signals, training_examples
-from fitting.train import Example, Recipe
+from fitting.train import Example, Recipe, write_weights
 
 RECIPES = {
     "terms": Recipe(choose_one=False, units=8, members=1, steps=800, decay=1e-4),
@@ -50,12 +49,6 @@ def fit_set(corpus: Corpus, folds: dict[str, int], with_vectors: bool, report: d
     return networks
 
 
-def write_weights(sets: dict[str, list[dict[str, Network]]]) -> None:
-    weights = {name: {stage: net.to_json() for stage, net in fits[EVERYTHING].items()} for name, fits in sets.items()}
-    one_line_each = re.sub(r"\[[^\]]*\]", lambda numbers: "".join(numbers[0].split()), json.dumps(weights, indent=1))
-    WEIGHTS_FILE.write_text(one_line_each + "\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tasks", type=Path, nargs="+")
@@ -72,7 +65,8 @@ def main() -> None:
         "with_vectors": fit_set(corpus, folds, True, report if options.signals else None),
         "without_vectors": fit_set(corpus, folds, False, None),
     }
-    write_weights(sets)
+    shipped = {name: {stage: net.to_json() for stage, net in fits[EVERYTHING].items()} for name, fits in sets.items()}
+    write_weights(WEIGHTS_FILE, shipped)
     by_repository = {
         name: {repository: fits[fold] for repository, fold in folds.items()} for name, fits in sets.items()
     }

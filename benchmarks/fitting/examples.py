@@ -7,6 +7,7 @@ import numpy as np
 
 from ctxroute.query import parse_query
 from ctxrouted.arrays import Bools, Floats, Ints
+from ctxrouted.benchmark.tasks import Task
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.evidence import Evidence, gather
@@ -69,12 +70,12 @@ def _example(
 def _terms(case: Case, snapshot: Snapshot, _: Networks) -> Example | None:
     """A term is right if it stands in a span that the change touched."""
     files = [file for path in case.task.gold if (file := snapshot.file(path))]
-    if not files:
+    if not files or not any(case.task.gold.values()):
         return None
     terms = gather(snapshot, parse_query(case.task.prompt), _UNFITTED).terms
     table = SpanTable([file.document for file in files])
     (hits,) = table.hits(terms.hashes)
-    touched = _right_spans(case, [file.path for file in files], table)
+    touched = right_spans(case.task, [file.path for file in files], table)
     return _example(case, terms.features, np.isin(np.arange(len(terms.hashes)), hits.key[touched[hits.span]]))
 
 
@@ -103,8 +104,8 @@ def _candidates(case: Case, snapshot: Snapshot, networks: Networks) -> Candidate
     paths, table = [snapshot.at(slot).path for slot in workings.slots], workings.table
     files = _example(case, workings.files, np.array([path in case.task.gold for path in paths]))
     # Only the scored groups need the spans of wrong files.
-    rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked") else slice(None)
-    spans = _example(case, workings.spans, _right_spans(case, paths, table), rows)
+    rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked", "subject") else slice(None)
+    spans = _example(case, workings.spans, right_spans(case.task, paths, table), rows)
     return Candidates(case, paths, files, spans, table.file[rows], table.columns[SpanColumn.CHARS, rows])
 
 
@@ -116,9 +117,9 @@ def _gate(case: Case, snapshot: Snapshot, networks: Networks) -> Example | None:
     return _example(case, features, np.array([bool(case.task.gold)]))
 
 
-def _right_spans(case: Case, paths: list[str], table: SpanTable) -> Bools:
+def right_spans(task: Task, paths: list[str], table: SpanTable) -> Bools:
     right = np.zeros(len(table), np.bool_)
     for place, path in enumerate(paths):
-        lines = np.array(case.task.gold.get(path, []), np.int64).clip(1, len(table.documents[place].flags))
+        lines = np.array(task.gold.get(path, []), np.int64).clip(1, len(table.documents[place].flags))
         right[table.span_of_line[table.first_line[place] + lines - 1]] = True
     return right

@@ -21,6 +21,7 @@ SIGNALS = {
     "dependency graph": ["near_named", "used_by_best", "uses_best", "users", "dependencies", "*called"],
     "shape of the code": [
         "size",
+        "has_definitions",
         "branch*",
         "comment_share",
         "chars",

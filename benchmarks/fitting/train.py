@@ -1,6 +1,9 @@
 """Fitting one network by gradient descent."""
 
+import json
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -42,6 +45,13 @@ def fit(examples: list[Example], recipe: Recipe, without: frozenset[str] = froze
     second = np.hstack([member[2] for member in members]) / recipe.members
     names = tuple(examples[0].names[index] for index in kept)
     return Network(names, *(values.astype(np.float32) for values in (first, biases, second)))
+
+
+def write_weights(path: Path, weights: dict) -> None:
+    """As JSON with each list of numbers on one line."""
+    path.write_text(
+        re.sub(r"\[[^\]]*\]", lambda numbers: "".join(numbers[0].split()), json.dumps(weights, indent=1)) + "\n"
+    )
 
 
 def _descend(examples: list[Example], rows: Floats, recipe: Recipe, chance: np.random.Generator) -> list[Floats]:

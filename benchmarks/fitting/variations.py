@@ -1,6 +1,7 @@
 """Cases that the task files lack, made from those they have: other ways to ask, tiny projects, and chat."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +25,11 @@ BY_WORDS = (
     "fix the {}|where do we {}?|how does {} work|{} is broken|why does it fail to {}?|can you clean up the {} code"
     "|the {} logic looks wrong to me|make {} faster|find the {} handling|{}|we need to change how we {}"
 ).split("|")
+SUBJECTS_PER_REPOSITORY = 14
+BY_SUBJECT = (
+    "how does {} work?|where is {} handled?|explain the {} code|how is {} implemented here|fix the {} bug"
+    "|walk me through {}|what handles {}?|how do we do {}"
+).split("|")
 SHORT_PROMPT_CHARS = 150
 
 
@@ -36,6 +42,12 @@ def with_variations(corpus: Corpus, repository: str) -> Iterator[tuple[Case, Sna
     for _ in range(ASKED_PER_REPOSITORY):
         if task := about_a_function(snapshot, repository, chance, by_name=chance.random() < 0.4):
             yield Case("asked", task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
+    for _ in range(SUBJECTS_PER_REPOSITORY):
+        if task := _about_a_subject(snapshot, repository, chance):
+            yield (
+                Case("subject", task),
+                snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance),
+            )
     for prompt in chance.sample(CHAT, CHATS_PER_REPOSITORY):
         yield Case("chat", Task("", prompt, {}, repo=repository)), snapshot
 
@@ -78,6 +90,23 @@ def about_a_function(snapshot: Snapshot, repository: str, chance: random.Random,
     else:
         prompt = chance.choice(BY_WORDS).format(" ".join(split_identifier(function.name)))
     return Task("", prompt, {file.path: list(range(function.line, function.end + 1))}, repo=repository)
+
+
+def _about_a_subject(snapshot: Snapshot, repository: str, chance: random.Random) -> Task | None:
+    """A question about one word that a file, or some of what it defines, is named with."""
+    sources = [file for file in snapshot.files if file and role_of(file.path) == Role.SOURCE and file.document.names]
+    names = (
+        [Path(chance.choice(sources).path).stem]
+        if chance.random() < 0.6
+        else chance.choice(sources).document.names.split()
+    )
+    words = Counter(word for name in names for word in split_identifier(name) if len(word) > 5)
+    if not words:
+        return None
+    word = words.most_common(1)[0][0]
+    uses = {file.path: 10 * (word in file.path.lower()) + file.document.names.lower().count(word) for file in sources}
+    gold = {path: [] for path in sorted(uses, key=lambda path: -uses[path])[:3] if uses[path]}
+    return Task("", chance.choice(BY_SUBJECT).format(word), gold, repo=repository)
 
 
 def _shrunk(snapshot: Snapshot, kept: list[str], chance: random.Random) -> Snapshot:

@@ -25,3 +25,22 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", seconds: float = 120)
     except OSError:
         return None
     return done.stdout if done.returncode == 0 else None
+
+
+def uncommitted(root: Path, seconds: float = 120) -> list[tuple[str, str]]:
+    """Each changed or new path, after git's two status letters."""
+    if not os.path.lexists(root / ".git"):
+        return []
+    # To compare a file, git would run the filters that the repository's configuration names.
+    keys = os.fsdecode(git(root, "config", "--name-only", "--get-regexp", r"^filter\.") or b"").splitlines()
+    if any("=" in key for key in keys):  # such a name cannot be overridden
+        return []
+    unfiltered = [part for key in keys for part in ("-c", f"{key}=")]
+    options = ("--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=all")
+    records = iter(os.fsdecode(git(root, *unfiltered, "status", *options, seconds=seconds) or b"").split("\0")[:-1])
+    changes = []
+    for record in records:
+        changes.append((record[:2], record[3:]))
+        if "R" in record[:2] or "C" in record[:2]:
+            next(records, None)  # the path that it came from
+    return changes

@@ -13,7 +13,14 @@ TAIL_CHARS = 4000
 TITLE_CHARS = 300
 MAX_MENTIONS = 60
 
-_HOST_MESSAGE = ("<task-notification>", "<system-reminder>", "<local-command-", "<teammate-message")
+_HOST_MESSAGE = (
+    "<task-notification>",
+    "<system-reminder>",
+    "<local-command-",
+    "<teammate-message",
+    "<command-",
+    "<bash-",
+)
 _COMMAND = re.compile(r"/[\w:-]+(?=\s|$)")
 _HTML_COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 _CODE_LINE = re.compile(r"\s{4}|\t|>>>|\.\.\. |\$ |In \[|\s*(?:at |File \")|.*[;{}]\s*$|\s*[\w.\[\]]+ ?= ?\S")
@@ -50,6 +57,11 @@ class Query:
     mentions: tuple[Mention, ...]
 
 
+def is_from_host(prompt: str) -> bool:
+    """Whether the host wrote it, for instance to say that a background task has finished."""
+    return prompt.lstrip().startswith(_HOST_MESSAGE)
+
+
 def parse_query(prompt: str) -> Query:
     text = _request(prompt)
     prose, code = _prose_and_code(text)
@@ -64,7 +76,7 @@ def parse_query(prompt: str) -> Query:
 def _request(prompt: str) -> str:
     """The part of the prompt that the person wrote about their work."""
     text = prompt.strip().removeprefix("\ufeff")
-    if text.startswith(_HOST_MESSAGE):
+    if is_from_host(text):
         return ""
     if command := _COMMAND.match(text):
         text = text[command.end() :]

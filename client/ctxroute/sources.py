@@ -41,8 +41,12 @@ class Reader:
 
     def read(self, path: str) -> bytes | None:
         """None for a file that is missing, behind a link, too large, binary, minified or generated."""
-        data = read_regular(f"{self._root}/{path}") if self._is_direct(path.rpartition("/")[0]) else None
+        data = self.read_any(path)
         return data if data is not None and _is_handwritten(path, data) else None
+
+    def read_any(self, path: str) -> bytes | None:
+        """The same, whatever the content is like."""
+        return read_regular(f"{self._root}/{path}") if self._is_direct(path.rpartition("/")[0]) else None
 
     def _is_direct(self, folder: str) -> bool:
         if folder not in self._direct:

@@ -15,9 +15,10 @@ from ctxroute.sources import Reader
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.pack.packer import NEEDS_CODE, Packed
 from ctxrouted.pack.plan import Tier
-from ctxrouted.rank.network import Network, as_matrix
-from ctxrouted.rank.ranker import SHORTLIST, Workings, networks_for, work_out
+from ctxrouted.rank.network import Network, Networks, as_matrix
+from ctxrouted.rank.ranker import SHORTLIST, Workings, networks_for, score, with_memory, work_out
 from ctxrouted.rank.ranking import Ranking
+from ctxrouted.rank.recollection import Recollection
 from ctxrouted.routing import Routed
 
 MAX_FILES = 10
@@ -50,8 +51,10 @@ class Explanation:
 def explain(routed: Routed, prompt: str, place: Place, path: str | None) -> Explanation:
     snapshot, ranking, packed = routed.snapshot, routed.ranking, routed.packed
     denied, networks = deny_rules(snapshot.root, place.start, place.agent_config), networks_for(snapshot)
-    workings = work_out(snapshot, parse_query(prompt), denied.covers, networks)
+    workings = work_out(snapshot, parse_query(prompt), denied.covers, networks, routed.recollection)
     reasons = _reasons(workings, networks["files"]) if workings else {}
+    if workings and routed.recollection:
+        _add_memory(reasons, workings, routed.recollection, networks)
     files = [
         ExplainedFile(name, round(ranked.probability, 4), packed.tiers.get(name, Tier.COLD), reasons.get(name, []))
         for position, ranked in enumerate(ranking.files)
@@ -75,6 +78,18 @@ def _reasons(workings: Workings, network: Network) -> dict[str, list[Reason]]:
         ]
         for column, slot in enumerate(workings.slots)
     }
+
+
+def _add_memory(reasons: dict[str, list[Reason]], workings: Workings, memory: Recollection, networks: Networks) -> None:
+    """All that memory adds to a file goes under the name of its strongest part."""
+    scores = score(workings, networks)
+    gains = with_memory(workings, scores, memory, networks).files - scores.files
+    parts = {"keyword": memory.keyword, "topic": memory.topic, "heat": memory.heat, "lasting_heat": memory.lasting}
+    blank = float(networks["remembered_files"].score(dict.fromkeys(networks["remembered_files"].features, 0.0))[0])
+    for path, gain in zip(workings.paths, (gains - blank).tolist(), strict=True):
+        if abs(gain) >= 0.05:
+            name = next((name for name, part in parts.items() if path in part), "used_together")
+            reasons[path].insert(0, Reason(name, round(parts.get(name, {}).get(path, 0), 2), round(gain, 2)))
 
 
 def _why_hidden(snapshot: Snapshot, path: str, denied: DenyRules) -> str | None:

@@ -1,4 +1,4 @@
-"""The loaded projects, and what they share: the parsing processes, the cache and the embedding model."""
+"""The loaded projects, and what they share: the parsing processes, the cache, the embedding model and the memory."""
 
 import logging
 import os
@@ -12,7 +12,10 @@ from ctxrouted.index.cache import Cache
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import ModelSource
+from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
+from ctxrouted.memory.memory import Memory
+from ctxrouted.memory.store import Store, default_path
 
 MAX_PROJECTS = 16
 
@@ -23,6 +26,7 @@ class Projects:
     def __init__(self) -> None:
         self.loader = Loader(Cache(Path(locations.cache_folder(), "parsed.db")), Workers())
         self.models = ModelSource(load_settings().model, self._embed_all)
+        self.memory = Memory(Store(default_path()))
         self._loaded: dict[Path, LiveIndex] = {}
         self._used_at: dict[Path, float] = {}
         self._lock = threading.Lock()
@@ -33,7 +37,8 @@ class Projects:
         with self._lock:
             if root not in self._loaded:
                 log.info("loading %s", root)
-                self._loaded[root] = LiveIndex(root, self.loader, self.models)
+                self._loaded[root] = LiveIndex(root, self.loader, self.models, self._follow)
+                self.memory.note_project(root)
             self._used_at[root] = time.time()
             return self._loaded[root]
 
@@ -48,12 +53,15 @@ class Projects:
             root = index.root
             if used_at < oldest or position >= MAX_PROJECTS or not os.path.isdir(root) or switches.why_off(root):
                 self._unload(root)
+        self.memory.prune(time.time())
+        self.memory.unload(kept=set(self._loaded))
 
     def close(self) -> None:
         self.models.close()
         for index, _ in self.loaded():
             self._unload(index.root)
         self.loader.close()
+        self.memory.close()
 
     def _unload(self, root: Path) -> None:
         with self._lock:
@@ -64,6 +72,9 @@ class Projects:
             index.close()
         if not self._loaded:
             self.loader.workers.keep(0)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        self.memory.of(snapshot.root).follow(snapshot)
 
     def _embed_all(self) -> None:
         for index, _ in self.loaded():

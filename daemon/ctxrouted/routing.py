@@ -1,18 +1,25 @@
-"""One prompt's way through a project: rank, then pack."""
+"""One prompt's way through a project: recollect, rank, pack. Nothing here changes what is remembered."""
 
-from dataclasses import dataclass
+import os
+import time
+from dataclasses import dataclass, field
 
 from ctxroute.agents.events import Place
-from ctxroute.policy.deny import deny_rules
-from ctxroute.query import parse_query
+from ctxroute.keywords import load_keywords
+from ctxroute.policy.deny import DenyRules, deny_rules
+from ctxroute.query import Query
 from ctxroute.settings import load_settings
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.memory.conversation import Conversation
+from ctxrouted.memory.project import ProjectMemory
+from ctxrouted.memory.seen import Seen
 from ctxrouted.pack.budget import Budget
-from ctxrouted.pack.packer import Packed, pack
+from ctxrouted.pack.packer import Audience, Packed, pack
 from ctxrouted.rank.network import Networks
 from ctxrouted.rank.ranker import rank
 from ctxrouted.rank.ranking import Ranking
+from ctxrouted.rank.recollection import Recollection
 
 # Long enough for a save to be indexed. After that the prompt goes on without the files that have changed.
 CATCH_UP_SECONDS = 0.15
@@ -23,30 +30,54 @@ class NotReady(Exception):
 
 
 @dataclass(frozen=True)
+class Request:
+    query: Query
+    place: Place
+    memory: ProjectMemory | None = None
+    conversation: Conversation | None = None  # none for a new one
+    remarks: tuple[str, ...] = ()  # to go with the code
+    now: float = field(default_factory=time.time)
+
+
+@dataclass(frozen=True)
 class Routed:
     snapshot: Snapshot
+    recollection: Recollection | None
     ranking: Ranking
     packed: Packed
     problems: tuple[str, ...]  # mistakes in the user's settings
 
 
-def route(index: LiveIndex, prompt: str, place: Place) -> Routed:
-    routed = route_in(_snapshot(index), prompt, place)
+def route(index: LiveIndex, request: Request) -> Routed:
+    routed = route_in(current(index), request)
     if routed.packed.stale:
         index.touch(routed.packed.stale)
-        routed = route_in(_snapshot(index), prompt, place)
+        routed = route_in(current(index), request)
     return routed
 
 
-def route_in(snapshot: Snapshot, prompt: str, place: Place, networks: Networks | None = None) -> Routed:
-    settings = load_settings(snapshot.root)
-    denied = deny_rules(snapshot.root, place.start, place.agent_config)
-    ranking = rank(snapshot, parse_query(prompt), denied.covers, networks)
-    packed = pack(snapshot.root, ranking, Budget(settings.budget_tokens))
-    return Routed(snapshot, ranking, packed, settings.problems + denied.problems)
+def route_in(snapshot: Snapshot, request: Request, networks: Networks | None = None) -> Routed:
+    root, memory, conversation = snapshot.root, request.memory, request.conversation
+    settings, keywords, denied = load_settings(root), load_keywords(root), denied_in(snapshot, request.place)
+    recollection = memory.recollect(conversation, request.query, snapshot, request.now) if memory else None
+    ranking = rank(snapshot, request.query, denied.covers, networks, recollection)
+    pinned = [file for path in keywords.pinned if (file := snapshot.file(path)) and not denied.covers(path)]
+    audience = audience_of(snapshot, request.place, conversation)
+    packed = pack(root, ranking, Budget(settings.budget_tokens), audience, pinned, request.remarks)
+    return Routed(snapshot, recollection, ranking, packed, settings.problems + denied.problems + keywords.problems)
 
 
-def _snapshot(index: LiveIndex) -> Snapshot:
+def current(index: LiveIndex) -> Snapshot:
     if snapshot := index.current(CATCH_UP_SECONDS):
         return snapshot
     raise NotReady(index.failure or "the index is being built")
+
+
+def denied_in(snapshot: Snapshot, place: Place) -> DenyRules:
+    return deny_rules(snapshot.root, place.start, place.agent_config)
+
+
+def audience_of(snapshot: Snapshot, place: Place, conversation: Conversation | None) -> Audience:
+    root, cwd = str(snapshot.root), os.path.realpath(place.cwd).rstrip("/") + "/"
+    prefix = f"{root.removeprefix(cwd)}/" if root.startswith(cwd) else ""
+    return Audience(conversation.seen if conversation else Seen(), prefix)

@@ -1,13 +1,18 @@
 """Indexing and routing without the daemon around them, for tests that need many cases."""
 
 from ctxroute.agents.claude import place_of
-from ctxrouted.routing import route
+from ctxroute.project import marked_root
+from ctxroute.query import parse_query
+from ctxrouted.responder.responder import Responder
+from ctxrouted.routing import Request, route
+from support.talk import Talk, in_process
 
 
 class Engine:
     def __init__(self, sandbox, projects):
         self.sandbox = sandbox
         self.projects = projects
+        self.responder = Responder(projects)
 
     def index(self, root):
         index = self.projects.open(root)
@@ -16,7 +21,23 @@ class Engine:
         return index
 
     def route(self, root, prompt):
-        return route(self.index(root), prompt, place_of(root, self.sandbox.env))
+        return route(
+            self.index(root),
+            Request(parse_query(prompt), place_of(root, self.sandbox.env), self.projects.memory.of(root)),
+        )
+
+    def talk(self, root, **common):
+        """A new conversation. The index is complete before each of its events."""
+        send = in_process(self.responder, self.sandbox.env)
+
+        def when_indexed(payload):
+            for index, _ in self.projects.loaded():
+                assert index.wait_until_complete(60)
+            return send(payload)
+
+        if marked_root(root):
+            self.index(root)
+        return Talk(self.sandbox, root, when_indexed, **common)
 
     def context(self, root, prompt):
         return self.route(root, prompt).packed.text

@@ -6,7 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute import locations
-from ctxroute.agents.events import Event, Place, PromptSubmitted, Reply, SessionStarted
+from ctxroute.agents.claude_tools import parse_call, parse_result
+from ctxroute.agents.events import (
+    Event,
+    Place,
+    PromptSubmitted,
+    Reply,
+    SessionStarted,
+    SubagentStarted,
+    ToolFinished,
+    ToolResult,
+    ToolStarting,
+)
+from ctxroute.agents.fields import field, text
 
 MAX_PAYLOAD_BYTES = 32_000_000
 MAX_NOTICE_CHARS = 1000
@@ -23,13 +35,30 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
         fields = json.loads(payload.decode(errors="replace")) if len(payload) <= MAX_PAYLOAD_BYTES else None
     except (ValueError, RecursionError):
         return None
-    name = _text(fields, "hook_event_name")
-    cwd = _text(fields, "cwd") or environment.get("CLAUDE_PROJECT_DIR", "")
-    common = (name, _text(fields, "session_id"), place_of(Path(cwd), environment))
-    if name == "SessionStart":
-        return SessionStarted(*common)
-    if name == "UserPromptSubmit":
-        return PromptSubmitted(*common, _text(fields, "prompt"))
+    name, transcript = text(fields, "hook_event_name"), text(fields, "transcript_path")
+    place = place_of(Path(text(fields, "cwd") or environment.get("CLAUDE_PROJECT_DIR", "")), environment)
+    common: dict[str, Any] = {
+        "name": name,
+        "place": place,
+        "session": text(fields, "session_id"),
+        "agent": text(fields, "agent_id"),
+        "turn": text(fields, "prompt_id"),
+        "transcript": Path(transcript) if transcript.endswith(".jsonl") else None,
+    }
+    call = parse_call(text(fields, "tool_use_id"), text(fields, "tool_name"), field(fields, "tool_input"), place.cwd)
+    match name:
+        case "SessionStart":
+            return SessionStarted(**common, source=text(fields, "source"))
+        case "UserPromptSubmit":
+            return PromptSubmitted(**common, prompt=text(fields, "prompt"))
+        case "PreToolUse":
+            return ToolStarting(**common, call=call)
+        case "PostToolUse":
+            return ToolFinished(**common, call=call, result=parse_result(field(fields, "tool_response")))
+        case "PostToolUseFailure" if not field(fields, "is_interrupt"):
+            return ToolFinished(**common, call=call, result=ToolResult(text(fields, "error"), failed=True))
+        case "SubagentStart":
+            return SubagentStarted(**common, agent_type=text(fields, "agent_type"))
     return None
 
 
@@ -40,8 +69,3 @@ def format_reply(event: Event, reply: Reply) -> bytes:
     if reply.notice:
         output["systemMessage"] = reply.notice[:MAX_NOTICE_CHARS]
     return json.dumps(output).encode() if output else b""
-
-
-def _text(fields: object, key: str) -> str:
-    value = fields.get(key) if isinstance(fields, dict) else None
-    return value if isinstance(value, str) else ""

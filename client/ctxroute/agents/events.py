@@ -1,6 +1,7 @@
 """What happens in a conversation, whichever agent reports it, and what ctxroute answers."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from ctxroute.project import find_root
@@ -18,21 +19,69 @@ class Place:
         return find_root(self.cwd, self.start)
 
 
+class Action(StrEnum):
+    READ = "read"
+    EDIT = "edit"
+    WRITE = "write"
+    SEARCH = "search"
+    SHELL = "shell"
+    DELEGATE = "delegate"
+    OTHER = "other"
+
+
 @dataclass(frozen=True)
+class ToolCall:
+    id: str
+    tool: str  # the agent's own name for it
+    action: Action
+    path: Path | None = None  # absolute
+    text: str = ""  # the command, the pattern, the new content, or a subagent's task
+    replaces: str = ""  # the text that an edit takes out
+    agent_type: str = ""  # of the subagent to start
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    output: str = ""
+    failed: bool = False
+    lines: tuple[tuple[int, int], ...] = ()  # the ranges that were read, or that now hold an edit
+    before: str | None = None  # the whole file before an edit
+
+
+@dataclass(frozen=True, kw_only=True)
 class Event:
     name: str  # the agent's own name for it, which the reply must repeat
-    session: str
     place: Place
+    session: str
+    agent: str = ""  # a subagent's id
+    turn: str = ""  # the id of the prompt that is being worked on
+    transcript: Path | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SessionStarted(Event):
-    pass
+    source: str  # startup, resume, clear, compact or fork
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PromptSubmitted(Event):
     prompt: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolStarting(Event):
+    call: ToolCall
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolFinished(Event):
+    call: ToolCall
+    result: ToolResult
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubagentStarted(Event):
+    agent_type: str
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from ctxroute.agents import claude
 from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
 from ctxroute.hook import FORWARDED
+from ctxroute.keywords import load_keywords
 from ctxroute.policy.deny import deny_rules
 from ctxroute.project import require_root
 from ctxroute.settings import load_settings
@@ -37,8 +38,8 @@ def current_root() -> Path:
 
 def warn_of_settings(root: Path | None) -> None:
     place = current_place()
-    denied = deny_rules(root, place.start, place.agent_config).problems if root else ()
-    for problem in (*load_settings(root).problems, *denied):
+    own = deny_rules(root, place.start, place.agent_config).problems + load_keywords(root).problems if root else ()
+    for problem in (*load_settings(root).problems, *own):
         click.echo(f"Warning: {problem}", err=True)
 
 

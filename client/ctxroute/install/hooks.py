@@ -17,7 +17,14 @@ class Event:
     timeout: int = 5
 
 
-EVENTS = (Event("SessionStart"), Event("UserPromptSubmit"))
+EVENTS = (
+    Event("SessionStart"),
+    Event("UserPromptSubmit"),
+    Event("PreToolUse", "Agent|Task"),
+    Event("PostToolUse", "Read|Edit|MultiEdit|NotebookEdit|Write|Grep|Glob|Bash"),
+    Event("PostToolUseFailure", "Bash"),
+    Event("SubagentStart"),
+)
 
 # Marks a command as ours, whichever version wrote it. Changing it would orphan the hooks of earlier installs.
 _SIGNATURE = "from ctxroute.hook import main"

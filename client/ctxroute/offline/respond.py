@@ -8,7 +8,6 @@ from ctxroute import launch, switches, transport
 from ctxroute.agents import claude
 from ctxroute.agents.events import PromptSubmitted, Reply
 from ctxroute.errors import CtxrouteError
-from ctxroute.offline.search import cold_context
 
 LIMIT_SECONDS = 0.95
 
@@ -26,6 +25,8 @@ def respond(payload: bytes, status: int) -> bytes:
         return b""
     try:
         if root and isinstance(event, PromptSubmitted):
+            from ctxroute.offline.search import cold_context
+
             return claude.format_reply(event, Reply(cold_context(root, event.place, event.prompt)))
         return b""
     finally:

@@ -17,7 +17,7 @@ from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.network import Networks
 from ctxrouted.rank.terms import bm25
-from ctxrouted.routing import route_in
+from ctxrouted.routing import Request, route_in
 
 DEPTHS = (1, 3, 5)
 SURE = 0.7
@@ -39,7 +39,7 @@ def score(
     snapshot: Snapshot, task: Task, count_tokens: Callable[[str], int], networks: Networks | None = None
 ) -> Outcome:
     began = time.perf_counter()
-    routed = route_in(snapshot, task.prompt, Place(snapshot.root, None, snapshot.root / ".git"), networks)
+    routed = route_in(snapshot, Request(parse_query(task.prompt), nowhere(snapshot)), networks)
     seconds = time.perf_counter() - began
     files, packed, reader = routed.ranking.files, routed.packed, Reader(snapshot.root)
     return Outcome(
@@ -52,6 +52,11 @@ def score(
         sum(count_tokens(decode(reader.read(path) or b"")) for path in task.gold if snapshot.file(path)),
         seconds,
     )
+
+
+def nowhere(snapshot: Snapshot) -> Place:
+    """A conversation in the scratch copy, with none of the user's own settings."""
+    return Place(snapshot.root, None, snapshot.root / ".git")
 
 
 def first_right(paths: list[str], task: Task) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ctxroute.git import uncommitted
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker
@@ -66,6 +67,9 @@ class Builder:
         self.progress = Progress("history")
         if self._historian.catch_up() or len(self.snapshot.history.activity) != len(self.snapshot.slots):
             self.snapshot = replace(self.snapshot, history=self._historian.history(self.snapshot.slots))
+
+    def read_status(self) -> None:
+        self.snapshot = replace(self.snapshot, uncommitted=tuple(path for _, path in uncommitted(self.snapshot.root)))
 
     def embed(self, model: Model, interrupted: Callable[[], bool] = lambda: False) -> None:
         snapshot = self.snapshot

@@ -56,9 +56,10 @@ class Document:
         return self.lines[first:last]
 
     def symbol(self, index: int) -> Symbol:
-        kind, start, line, body, end, parent, *_ = self.symbols[index].tolist()
-        name, _, owner = self.names.split("\n", index + 1)[index].partition("\t")
-        return Symbol(name, KINDS[kind], start, line, body, end, parent - 1, owner)
+        return _symbol(self.symbols[index].tolist(), self.names.split("\n", index + 1)[index])
+
+    def all_symbols(self) -> list[Symbol]:
+        return list(map(_symbol, self.symbols.tolist(), self.names.split("\n")))
 
     def qualified_name(self, index: int) -> str:
         """The name with that of the symbol around it, such as `Session.validate`."""
@@ -77,6 +78,12 @@ class Document:
         keys, offsets, lines, flags, spans, symbols = map(np.frombuffer, packed, _TYPES)
         tables = spans.reshape(-1, len(SpanColumn)), symbols.reshape(-1, len(SymbolColumn))
         return Document(keys, offsets, lines, flags, *tables, names, imports)
+
+
+def _symbol(row: list[int], names: str) -> Symbol:
+    kind, start, line, body, end, parent = row[: SymbolColumn.TERMS]
+    name, _, owner = names.partition("\t")
+    return Symbol(name, KINDS[kind], start, line, body, end, parent - 1, owner)
 
 
 _TYPES = (np.uint32, np.uint32, np.uint16, np.uint8, np.uint16, np.uint16)

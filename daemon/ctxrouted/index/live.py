@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class _Work:
 
 
 class LiveIndex:
-    def __init__(self, root: Path, loader: Loader, models: ModelSource) -> None:
+    def __init__(self, root: Path, loader: Loader, models: ModelSource, on_update: Callable[[Snapshot], None]) -> None:
         self.root = root
         self.failure: str | None = None
         self.updated_at: float | None = None
@@ -47,6 +47,7 @@ class LiveIndex:
         self.builder = Builder(root, loader, lambda: self._closed)
         self.watcher = Watcher(root, self._on_file, self.rescan)
         self._models = models
+        self._on_update = on_update
         self._changed = threading.Condition()
         self._waiting, self._doing = _Work(rescan=True), _Work()
         self._complete = False
@@ -122,6 +123,7 @@ class LiveIndex:
         while self._take_work():
             try:
                 self._update(self._doing)
+                self._on_update(self.builder.snapshot)
                 self.failure, self.updated_at = None, time.time()
                 self._announce()
                 self._enrich()
@@ -172,6 +174,7 @@ class LiveIndex:
         """What a query can do without for a moment. It gives way to new changes."""
         self.builder.link()
         self.builder.read_history()
+        self.builder.read_status()
         model = self._models.model
         if model and not self._waiting:
             self.builder.embed(model, lambda: bool(self._waiting) or self._closed)

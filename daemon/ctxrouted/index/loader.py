@@ -63,6 +63,12 @@ class Loader:
             if not self._under_way:
                 self.workers.keep(1)  # so that a save does not wait for a process to start
 
+    def document(self, path: str, data: bytes) -> Document:
+        """Of content that need not be on the disk."""
+        key = self.cache_key(path, digest_of(data))
+        encoded = self.cache.get([key]).get(key) or self.workers.parse([(data, _language(path))])[0]
+        return Document.decode(encoded)
+
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
         self.workers.keep(0)

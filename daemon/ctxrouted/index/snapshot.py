@@ -33,6 +33,7 @@ class Snapshot:
     # These follow a little later than the rest, and may have fewer slots.
     graph: Graph = field(default_factory=Graph)
     history: History = field(default_factory=History)
+    uncommitted: tuple[str, ...] = ()
     vectors: Vectors | None = None
 
     @property

@@ -1,7 +1,9 @@
 """Choosing what to send: code when sure, an outline when fairly sure, a path when unsure."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import accumulate
 
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
@@ -45,14 +47,18 @@ class Part:
         return Tier.HOT if self.code else Tier.WARM
 
 
-def plan(ranking: Ranking, chars: int) -> list[Part]:
+def plan(ranking: Ranking, chars: int, pinned: Sequence[File] = ()) -> list[Part]:
     """The parts, best file first, that should come to about `chars` characters at most."""
-    parts = {ranked.file.path: Part(ranked.file) for ranked in ranking.files}
-    spans = _with_small_file_whole(ranking)
+    parts = {file.path: Part(file) for file in (*(ranked.file for ranked in ranking.files), *pinned)}
     room = chars - FRAME_CHARS
-    for span in _code(spans, room):
+    fixed = _pinned(pinned, room // 2 if ranking.files else room)
+    room -= sum(map(_cost, fixed))
+    taken = {(span.file.path, span.start) for span in fixed}
+    spans = [span for span in _with_small_file_whole(ranking) if (span.file.path, span.start) not in taken]
+    chosen = _code(spans, room)
+    room -= sum(map(_cost, chosen))
+    for span in fixed + chosen:
         parts[span.file.path].code.append(span)
-        room -= _cost(span)
     related = 0
     for ranked in ranking.files:
         part = parts[ranked.file.path]
@@ -88,12 +94,41 @@ def _cost(span: RankedSpan) -> int:
     return span.chars + len(span.file.path) + HEADER_CHARS
 
 
+def _pinned(files: Sequence[File], room: int) -> list[RankedSpan]:
+    """Whole files while they fit; the others wait for a later prompt. A first one that is too large gives its top."""
+    chosen: list[RankedSpan] = []
+    for file in files:
+        spans = all_spans(file, 1)
+        fitting = [span for span, total in zip(spans, accumulate(map(_cost, spans)), strict=True) if total <= room]
+        if len(fitting) == len(spans) or not chosen:
+            chosen += fitting
+            room -= sum(map(_cost, fitting))
+    return chosen
+
+
 def _with_small_file_whole(ranking: Ranking) -> list[RankedSpan]:
+    if not ranking.files:
+        return []
     top = ranking.files[0]
-    table = top.file.document.spans
-    chars = int(table[:, SpanColumn.CHARS].sum())
-    if top.probability < SMALL_FILE_PROBABILITY or chars > SMALL_FILE_CHARS or len(table) == 1:
+    if (
+        top.probability < SMALL_FILE_PROBABILITY
+        or top.file.document.spans[:, SpanColumn.CHARS].sum() > SMALL_FILE_CHARS
+    ):
         return list(ranking.spans)
-    named = any(span.named for span in ranking.spans if span.file is top.file)
-    whole = RankedSpan(top.file, 1, int(table[-1, SpanColumn.END]), -1, chars, top.probability, named)
-    return [whole, *(span for span in ranking.spans if span.file is not top.file)]
+    own = {span.start: span for span in ranking.spans if span.file is top.file}
+    # Each span gets at least its share by size, and stands with the named function if the file has one.
+    named = any(span.named for span in own.values())
+    whole = [
+        replace(span, probability=(span.probability + own.get(span.start, span).probability) / 2, named=named)
+        for span in all_spans(top.file, top.probability)
+    ]
+    return [*whole, *(span for span in ranking.spans if span.file is not top.file)]
+
+
+def all_spans(file: File, probability: float) -> list[RankedSpan]:
+    """The file's spans, which share the probability by size."""
+    rows = file.document.spans[:, : SpanColumn.TERMS].tolist()
+    total = sum(chars for *_, chars in rows)
+    return [
+        RankedSpan(file, a, b, symbol - 1, chars, probability * chars / total, False) for a, b, symbol, chars in rows
+    ]

@@ -25,23 +25,26 @@ class Excerpt:
     end: int
 
 
-def render(parts: list[Part], sources: Mapping[str, list[str]]) -> tuple[list[str], list[Excerpt]]:
-    """The blocks of the reply, and the code that they show."""
+def render(parts: list[Part], sources: Mapping[str, list[str]], prefix: str = "") -> tuple[list[str], list[Excerpt]]:
+    """The blocks of the reply, and the code that they show. `prefix` leads from the agent's folder to the project."""
     blocks, excerpts = [], []
     for part in parts:
         path = part.file.path
         for group in _groups(part.code):
             shown = _with_signature(part.file.document, group)
-            header = f"{place(path, group[0].start, group[-1].end)} {_names(part.file.document, group)}".rstrip()
+            header = (
+                f"{place(prefix + path, group[0].start, group[-1].end)} {_names(part.file.document, group)}".rstrip()
+            )
             blocks.append("\n".join([redact(header), *_numbered(path, sources[path], shown)]))
             excerpts += [Excerpt(path, *lines) for lines in shown]
     for part in parts:
         if part.outline:
             path = part.file.path
             lines = _numbered(path, sources[path], _signatures(part.file.document, part.outline))
-            blocks.append("\n".join([f"{redact(printable(path))} (outline)", *lines]))
-    if pointers := [place(p.file.path, p.pointer.start, p.pointer.end) for p in parts if p.pointer]:
-        blocks.append("Also related: " + ", ".join(map(redact, pointers)))
+            blocks.append("\n".join([f"{redact(printable(prefix + path))} (outline)", *lines]))
+    label = "Also related" if blocks else "Related"
+    if pointers := [place(prefix + p.file.path, p.pointer.start, p.pointer.end) for p in parts if p.pointer]:
+        blocks.append(f"{label}: " + ", ".join(map(redact, pointers)))
     return blocks, excerpts
 
 

@@ -39,7 +39,7 @@ def gate_features(evidence: Evidence, files: Features, chances: Floats, spans: F
 
 
 def quotes_a_line(evidence: Evidence, table: SpanTable) -> bool:
-    """Whether some text in quotation marks, such as an error message, has nearly all its terms on one line of a candidate."""
+    """Whether quoted text, such as an error message, has nearly all its terms on one line of a candidate."""
     for quote in _QUOTE.findall(evidence.query.text)[:MAX_QUOTES]:
         if len(terms := set(terms_in(quote))) >= MIN_QUOTE_TERMS:
             (hits,) = table.hits(keys_of(Field.TEXT, terms))

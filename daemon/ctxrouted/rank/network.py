@@ -12,6 +12,7 @@ import numpy as np
 from ctxrouted.arrays import Bools, Floats, Ints
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+MEMORY_WEIGHTS_FILE = Path(__file__).with_name("memory_weights.json")
 
 # A single number stands for a feature of the prompt, which is the same for every row.
 Features = dict[str, Floats | Ints | Bools | float]
@@ -49,12 +50,13 @@ class Network:
         return Network(tuple(data["features"]), np.ascontiguousarray(first.T), biases, second)
 
 
-Networks = Mapping[str, Network]  # by stage: terms, shortlist, files, spans, gate
+Networks = Mapping[str, Network]  # by stage: terms, shortlist, files, spans, gate, and the last three again for memory
 
 
 @cache
 def shipped_networks(with_vectors: bool) -> Networks:
     stages = json.loads(WEIGHTS_FILE.read_bytes())["with_vectors" if with_vectors else "without_vectors"]
+    stages |= json.loads(MEMORY_WEIGHTS_FILE.read_bytes())
     return {stage: Network.from_json(data) for stage, data in stages.items()}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ctxrouted.rank.files import file_features
 from ctxrouted.rank.gate import QUOTED_CHANCE, gate_features, quotes_a_line
 from ctxrouted.rank.network import Features, Networks, shipped_networks, sigmoid, softmax
 from ctxrouted.rank.ranking import RankedFile, RankedSpan, Ranking
+from ctxrouted.rank.recollection import Recollection, declared_boost, file_memory, gate_memory, span_memory
 from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.spans import span_features
 from ctxrouted.rank.table import SpanTable
@@ -22,6 +24,9 @@ from ctxrouted.rank.typos import with_typos_mended
 
 SHORTLIST = 40
 MAX_SPANS = 80
+CHAT_CHANCE = 0.5
+OFF_SUBJECT = 10
+LEARNED_CHANCE = 0.9  # that a prompt needs code, if it holds a keyword or matches a topic
 
 
 @dataclass(frozen=True)
@@ -35,56 +40,125 @@ class Workings:
     table: SpanTable
     spans: Features
 
+    @property
+    def paths(self) -> list[str]:
+        return [self.evidence.snapshot.at(slot).path for slot in self.slots]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Log-odds."""
+
+    files: Floats
+    spans: Floats
+    gate: float
+    prompt: Features  # what the gate went by
+
 
 def rank(
-    snapshot: Snapshot, query: Query, is_hidden: Callable[[str], bool], networks: Networks | None = None
+    snapshot: Snapshot,
+    query: Query,
+    is_hidden: Callable[[str], bool],
+    networks: Networks | None = None,
+    memory: Recollection | None = None,
 ) -> Ranking:
     networks = networks or networks_for(snapshot)
-    workings = work_out(snapshot, query, is_hidden, networks)
-    return conclude(workings, networks) if workings else Ranking()
+    workings = work_out(snapshot, query, is_hidden, networks, memory)
+    if workings is None:
+        return Ranking()
+    scores = score(workings, networks)
+    return _conclude(workings, with_memory(workings, scores, memory, networks) if memory else scores, memory)
 
 
 def networks_for(snapshot: Snapshot) -> Networks:
     return shipped_networks(with_vectors=snapshot.vectors is not None)
 
 
-def work_out(snapshot: Snapshot, query: Query, is_hidden: Callable[[str], bool], networks: Networks) -> Workings | None:
+def work_out(
+    snapshot: Snapshot,
+    query: Query,
+    is_hidden: Callable[[str], bool],
+    networks: Networks,
+    memory: Recollection | None = None,
+) -> Workings | None:
     if not query.terms or not snapshot.live.any():
         return None
     evidence = gather(snapshot, with_typos_mended(snapshot, query), networks["terms"])
     everywhere = shortlist_features(evidence)
     scores = networks["shortlist"].score(everywhere)
-    order = largest(np.where(eligible(evidence, everywhere), scores - scores.min() + 1, 0), 10 * SHORTLIST).tolist()
-    visible = (slot for slot in order if not is_hidden(snapshot.at(slot).path))
-    slots = np.array([slot for slot, _ in zip(visible, range(SHORTLIST), strict=False)])
+    slots = _shortlist(
+        evidence, np.where(eligible(evidence, everywhere), scores - scores.min() + 1, 0), is_hidden, memory
+    )
     if not len(slots):
         return None
     chances, table = softmax(scores[slots]), SpanTable([snapshot.at(slot).document for slot in slots])
     spans = span_features(evidence, slots, table, chances)
-    return Workings(
-        evidence, everywhere, slots, file_features(evidence, slots, everywhere, chances, table, spans), table, spans
+    files = file_features(evidence, slots, everywhere, chances, table, spans)
+    return Workings(evidence, everywhere, slots, files, table, spans)
+
+
+def score(workings: Workings, networks: Networks) -> Scores:
+    files = networks["files"].score(workings.files)
+    prompt = gate_features(workings.evidence, workings.files, softmax(files), workings.spans)
+    return Scores(files, networks["spans"].score(workings.spans), float(networks["gate"].score(prompt)[0]), prompt)
+
+
+def memory_features(workings: Workings, scores: Scores, memory: Recollection) -> dict[str, Features | None]:
+    """By network."""
+    paths, needs_code = workings.paths, float(sigmoid(np.array(scores.gate)))
+    return {
+        "remembered_files": file_memory(memory, paths, softmax(scores.files), scores.prompt, needs_code),
+        "remembered_spans": span_memory(memory, paths, workings.table, scores.prompt, needs_code)
+        if memory.places
+        else None,
+        "remembered_gate": gate_memory(memory, paths, workings.files, scores.prompt, scores.gate),
+    }
+
+
+def with_memory(workings: Workings, scores: Scores, memory: Recollection, networks: Networks) -> Scores:
+    files, spans, gate = (
+        networks[name].score(features) if features else np.zeros(1)
+        for name, features in memory_features(workings, scores, memory).items()
     )
+    files = files + scores.files + declared_boost(memory, workings.paths, softmax(scores.files))
+    if sigmoid(np.array(scores.gate)) < CHAT_CHANCE and gate[0] > 0:
+        # Only the work under way makes this prompt one about code, so its words must not lead anywhere else.
+        files = files - OFF_SUBJECT * np.array([not memory.bears_on(path) for path in workings.paths])
+    # Memory can only speak for sending: a prompt that needs code by itself still does.
+    return Scores(files, scores.spans + spans, scores.gate + max(float(gate[0]), 0), scores.prompt)
 
 
-def conclude(workings: Workings, networks: Networks) -> Ranking:
+def _shortlist(
+    evidence: Evidence, merits: Floats, is_hidden: Callable[[str], bool], memory: Recollection | None
+) -> Ints:
+    snapshot = evidence.snapshot
+    visible = (slot for slot in largest(merits, 10 * SHORTLIST).tolist() if not is_hidden(snapshot.at(slot).path))
+    slots = list(islice(visible, SHORTLIST))
+    for path in memory.recalled(snapshot.at(slots[0]).path if slots else None) if memory else ():
+        if snapshot.file(path) and not is_hidden(path) and snapshot.slots[path] not in (*slots, *evidence.attached):
+            slots.append(snapshot.slots[path])
+    return np.array(slots, np.int64)
+
+
+def _conclude(workings: Workings, scores: Scores, memory: Recollection | None) -> Ranking:
     table, files = workings.table, [workings.evidence.snapshot.at(slot) for slot in workings.slots]
-    by_file = softmax(networks["files"].score(workings.files))
-    by_span = by_file[table.file] * _softmax_in_files(table, networks["spans"].score(workings.spans))
-    gate = gate_features(workings.evidence, workings.files, by_file, workings.spans)
-    needs_code = float(sigmoid(networks["gate"].score(gate))[0])
+    by_file = softmax(scores.files)
+    by_span = by_file[table.file] * _softmax_in_files(table, scores.spans)
+    needs_code = float(sigmoid(np.array(scores.gate)))
+    if memory and any(file.path in memory.keyword or file.path in memory.topic for file in files):
+        needs_code = max(needs_code, LEARNED_CHANCE)
     if needs_code < QUOTED_CHANCE and quotes_a_line(workings.evidence, table):
         needs_code = QUOTED_CHANCE
-    return Ranking(
-        tuple(RankedFile(files[index], float(by_file[index])) for index in largest(by_file, len(files))),
-        _best_spans(workings, files, by_span),
-        needs_code,
-    )
+    ranked = tuple(RankedFile(files[index], float(by_file[index])) for index in largest(by_file, len(files)))
+    named = tuple(found for found in workings.evidence.named if found.certainty == 1)
+    fit = float(by_file @ (workings.files["title_coverage"] + workings.files["defines"] + workings.files["path_named"]))
+    return Ranking(ranked, _best_spans(workings, files, by_span), needs_code, named, fit)
 
 
 def _best_spans(workings: Workings, files: list[File], chances: Floats) -> tuple[RankedSpan, ...]:
     """The likeliest of all, the likeliest of each file, and those of a function that the prompt names alone."""
     table = workings.table
-    named = (np.asarray(workings.spans["name_alone"]) > 0.5) & workings.spans["is_function"]
+    named = np.asarray(workings.spans["name_alone"] * workings.spans["is_function"]) > 0.5
     best_of_file = (chances == table.best_in_file(chances)[table.file]).nonzero()[0]
     kept = named.copy()
     kept[largest(chances, MAX_SPANS)] = kept[best_of_file[run_starts(table.file[best_of_file])]] = True

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ctxrouted.index.loader import File
+from ctxrouted.rank.names import NamedFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +28,5 @@ class Ranking:
     files: tuple[RankedFile, ...] = ()  # best first
     spans: tuple[RankedSpan, ...] = ()  # best first
     needs_code: float = 0.0  # the probability that the prompt is about the code at all
+    named: tuple[NamedFile, ...] = ()  # by their paths, beyond doubt
+    fit: float = 0.0  # how much of the prompt the best files account for, to compare one project with another

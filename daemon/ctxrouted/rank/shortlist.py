@@ -49,6 +49,7 @@ def _words(evidence: Evidence) -> Features:
         "stem": over_best(bm25(terms.found[Field.STEM], terms.weights, facts["stem_terms"], b=0.5)),
         "folder": over_best(bm25(terms.found[Field.FOLDER], terms.weights, facts["live"] * 1.0)),
         "size": np.log1p(facts["terms"]),
+        "has_definitions": facts["name_terms"] > 0,
     }
 
 

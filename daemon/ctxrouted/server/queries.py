@@ -11,9 +11,10 @@ from ctxroute.agents import claude
 from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
 from ctxroute.project import require_root
+from ctxroute.query import parse_query
+from ctxrouted import routing
 from ctxrouted.explain import explain
 from ctxrouted.index.live import LiveIndex
-from ctxrouted.routing import route
 from ctxrouted.server.state import daemon_of
 from ctxrouted.server.status import project_status
 
@@ -42,6 +43,12 @@ class Indexing(InProject):
 class Prompt(InProject):
     prompt: str
 
+    def routed(self, request: Request) -> routing.Routed:
+        """As for a new conversation."""
+        index = self.index(request)
+        memory = daemon_of(request).memory.of(index.root)
+        return routing.route(index, routing.Request(parse_query(self.prompt), self.place, memory))
+
 
 class Search(Prompt):
     limit: int = Field(default=10, ge=1)
@@ -65,18 +72,18 @@ def index_project(body: Indexing, request: Request) -> dict[str, Any]:
 
 @router.post("/route")
 def route_prompt(body: Prompt, request: Request) -> dict[str, Any]:
-    routed = route(body.index(request), body.prompt, body.place)
+    routed = body.routed(request)
     return {"context": routed.packed.text}
 
 
 @router.post("/explain")
 def explain_prompt(body: Question, request: Request) -> dict[str, Any]:
-    return asdict(explain(route(body.index(request), body.prompt, body.place), body.prompt, body.place, body.file))
+    return asdict(explain(body.routed(request), body.prompt, body.place, body.file))
 
 
 @router.post("/search")
 def search(body: Search, request: Request) -> dict[str, Any]:
-    ranking = route(body.index(request), body.prompt, body.place).ranking
+    ranking = body.routed(request).ranking
     results = []
     for ranked in ranking.files[: body.limit]:
         spans = [{"start": span.start, "end": span.end} for span in ranking.spans if span.file is ranked.file]

@@ -16,8 +16,8 @@ import uvloop
 from ctxroute import __version__, launch, locations
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
-from ctxrouted.events import Responder
 from ctxrouted.projects import Projects
+from ctxrouted.responder.responder import Responder
 from ctxrouted.server.app import create_app
 from ctxrouted.server.state import Daemon
 

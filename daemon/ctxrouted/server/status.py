@@ -11,6 +11,7 @@ import psutil
 from fastapi import APIRouter, Request
 
 from ctxroute import __version__, switches
+from ctxroute.keywords import load_keywords
 from ctxroute.settings import load_settings
 from ctxrouted.index.builder import Progress
 from ctxrouted.index.live import LiveIndex
@@ -51,6 +52,8 @@ def project_status(index: LiveIndex, projects: Projects) -> dict[str, Any]:
         "index": index.failure,
         "watching": index.watcher.problem,
         "vectors": None if projects.models.model else projects.models.problem,
+        "learning": projects.memory.store.problem,
+        "summaries": projects.memory.notebook.problem,
         "cache": projects.loader.cache.problem,
     }
     return {
@@ -63,7 +66,7 @@ def project_status(index: LiveIndex, projects: Projects) -> dict[str, Any]:
         "parsed_files": index.builder.parsed,
         "seconds_since_update": round(time.time() - index.updated_at, 1) if index.updated_at else None,
         "off": {part: reason for part, reason in switched_off.items() if reason},
-        "problems": load_settings(index.root).problems,
+        "problems": load_settings(index.root).problems + load_keywords(index.root).problems,
     }
 
 

@@ -1,0 +1,61 @@
+"""Claude Code's tool calls and their results, which have the same shape in hooks and in transcripts."""
+
+from pathlib import Path
+
+from ctxroute.agents.events import Action, ToolCall, ToolResult
+from ctxroute.agents.fields import field, items, number, text
+
+ACTIONS = {
+    "Read": Action.READ,
+    "Edit": Action.EDIT,
+    "MultiEdit": Action.EDIT,
+    "NotebookEdit": Action.EDIT,
+    "Write": Action.WRITE,
+    "Grep": Action.SEARCH,
+    "Glob": Action.SEARCH,
+    "Bash": Action.SHELL,
+    "Agent": Action.DELEGATE,
+    "Task": Action.DELEGATE,
+}
+
+
+def parse_call(call_id: str, tool: str, given: object, cwd: Path) -> ToolCall:
+    def first(*keys: str) -> str:
+        return next((found for key in keys if (found := text(given, key))), "")
+
+    path = first("file_path", "notebook_path", "path")
+    return ToolCall(
+        call_id,
+        tool,
+        ACTIONS.get(tool, Action.OTHER),
+        cwd / path if path and "\0" not in path else None,
+        first("command", "new_string", "content", "pattern", "prompt"),
+        first("old_string"),
+        first("subagent_type") or "general-purpose",
+    )
+
+
+def parse_result(response: object) -> ToolResult:
+    if isinstance(response, str):
+        return ToolResult(response)
+    if start := number(response, "file", "startLine"):
+        lines = ((start, start + max(number(response, "file", "numLines"), 1) - 1),)
+        return ToolResult(text(response, "file", "content"), lines=lines)
+    if patch := items(response, "structuredPatch"):
+        before = field(response, "originalFile")
+        return ToolResult(lines=tuple(map(_changed_lines, patch)), before=before if isinstance(before, str) else None)
+    names = [name for name in items(response, "filenames") if isinstance(name, str)]
+    return ToolResult(
+        "\n".join(filter(None, [*(text(response, key) for key in ("stdout", "stderr", "content")), *names]))
+    )
+
+
+def _changed_lines(hunk: object) -> tuple[int, int]:
+    """The hunk's range in the new file, less the unchanged lines around it."""
+    line, changed = number(hunk, "newStart") or 1, []
+    for row in items(hunk, "lines"):
+        mark = row[:1] if isinstance(row, str) else ""
+        if mark in ("+", "-"):
+            changed.append(line)
+        line += mark in ("+", " ")
+    return (changed[0], changed[-1]) if changed else (line, line)

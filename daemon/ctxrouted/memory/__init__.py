@@ -1,0 +1,1 @@
+"""What conversations have touched and seen, and what is learned from that."""

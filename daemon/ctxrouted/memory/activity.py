@@ -1,0 +1,94 @@
+"""Which of the project's files a tool call read, searched or changed, also through the shell."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from ctxroute.agents.events import Action, ToolFinished
+from ctxroute.policy.shell import Command, commands_in
+
+MAX_FILES = 10  # a search or a command that reaches more says little about any of them
+MAX_FOUND_LINES = 300
+
+_VIEWERS = frozenset("cat head tail sed nl less more bat awk".split())
+_SEARCHERS = frozenset("grep egrep rg ag ack".split())
+_MAY_MATTER = re.compile(rf"\b(?:{'|'.join(_VIEWERS | _SEARCHERS)})\b")
+_IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
+_NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
+_SED_RANGE = re.compile(r"(\d{1,6}),(\d{1,6})p")
+
+
+class Kind(StrEnum):
+    MENTION = "mention"
+    SEARCH = "search"
+    READ = "read"
+    EDIT = "edit"
+
+
+@dataclass(frozen=True)
+class Access:
+    path: str
+    kind: Kind
+    first: int = 0  # the lines, or 0 for the file as a whole
+    last: int = 0
+    shown: str = ""  # text that is now in the agent's context, and that holds lines of this file
+
+
+def accesses_of(event: ToolFinished, root: Path) -> list[Access]:
+    call, result = event.call, event.result
+    if result.failed:
+        return []
+    if call.action == Action.SHELL:
+        commands = commands_in(call.text, str(event.place.cwd)) if _MAY_MATTER.search(call.text) else []
+        return [access for command in commands for access in _through_shell(command, result.output, root)][:MAX_FILES]
+    if call.action == Action.SEARCH:
+        return _found([str(call.path or "")], result.output, str(event.place.cwd), root)
+    if not call.path or not (path := relative(str(call.path), root)):
+        return []
+    if call.action == Action.READ:
+        return [Access(path, Kind.READ, *(result.lines or [(0, 0)])[0], result.output)]
+    if call.action == Action.WRITE:
+        return [Access(path, Kind.EDIT, *(result.lines or [(0, 0)])[0], call.text)]
+    if call.action == Action.EDIT:
+        return [Access(path, Kind.EDIT, *lines) for lines in result.lines[:MAX_FILES] or [(0, 0)]]
+    return []
+
+
+def relative(absolute: str, root: Path) -> str | None:
+    """The path from the root, if it leads to a file inside the project."""
+    if not os.path.isfile(absolute):
+        return None
+    real = os.path.realpath(absolute)
+    return real.removeprefix(f"{root}/") if real.startswith(f"{root}/") else None
+
+
+def _through_shell(command: Command, output: str, root: Path) -> list[Access]:
+    program, arguments = command.program, command.words[1:]
+    if program in _SEARCHERS or (program, *arguments[:1]) == ("git", "grep"):
+        return _found(arguments, output, command.cwd, root)
+    if program not in _VIEWERS:
+        return []
+    paths = list(_files(arguments, command.cwd, root))
+    if program == "sed" and any(map(_IN_PLACE.match, arguments)):
+        return [Access(path, Kind.EDIT) for path in paths]
+    lines = _SED_RANGE.search(" ".join(arguments)) if program == "sed" else None
+    first, last = map(int, lines.groups()) if lines else (0, 0)
+    shown = _NUMBERED.sub("", output) if program == "nl" or (program == "cat" and "-n" in arguments) else output
+    return [Access(path, Kind.READ, first, last, shown) for path in paths]
+
+
+def _found(arguments: Iterable[str], output: str, cwd: str, root: Path) -> list[Access]:
+    """The files that were searched by name, and those that lines of the output begin with."""
+    lines = output.split("\n", MAX_FOUND_LINES)
+    names = dict.fromkeys(line.partition(":")[0] for line in lines if line[:1].strip() and not line[0].isdigit())
+    listed = list(names) if len(names) <= MAX_FILES and len(lines) <= MAX_FOUND_LINES else []
+    return [Access(path, Kind.SEARCH) for path in dict.fromkeys(_files([*arguments, *listed], cwd, root))]
+
+
+def _files(words: Iterable[str], cwd: str, root: Path) -> Iterator[str]:
+    for word in list(words)[: 4 * MAX_FILES]:
+        if not word.startswith("-") and (path := relative(os.path.join(cwd, word), root)):
+            yield path

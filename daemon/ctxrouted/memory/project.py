@@ -1,0 +1,153 @@
+"""All that is remembered of one project, and what of it bears on a prompt."""
+
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from ctxroute.keywords import load_keywords
+from ctxroute.query import Query
+from ctxroute.sources import split_lines
+from ctxroute.terms import terms_in
+from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.memory.activity import Access, Kind
+from ctxrouted.memory.conversation import Conversation, Touch
+from ctxrouted.memory.renames import Identities
+from ctxrouted.memory.seen import hashes_of
+from ctxrouted.memory.store import Store
+from ctxrouted.memory.topics import Subject, Topics, subject_words
+from ctxrouted.memory.usage import Usage
+from ctxrouted.rank.recollection import Recollection
+
+MAX_CONVERSATIONS = 64  # kept in memory; the others are read back when they stir
+MAX_PAST_TOUCHES = 5000
+UNCOMMITTED_HEAT = 0.7  # as much as an edit half a day ago
+MAX_UNCOMMITTED = 50  # more is a reformat or a new repository, not work in hand
+
+
+class ProjectMemory:
+    def __init__(self, store: Store, root: Path) -> None:
+        self.root = root
+        self.lock = threading.RLock()
+        self.topics = Topics(store, root)
+        self._store = store
+        self._usage = self._load_usage()
+        self._identities = Identities(store, root)
+        self._conversations: OrderedDict[tuple[str, str], Conversation] = OrderedDict()
+        self._subjects: dict[str, Subject] = {}  # by session, since a subagent's edits serve its parent's prompt
+        self._snapshot: Snapshot | None = None
+
+    def conversation(self, session: str, agent: str = "") -> Conversation:
+        with self.lock:
+            key = (session, agent)
+            found = self._conversations.pop(key, None) or Conversation(self._store, self.root, *key)
+            self._conversations[key] = found
+            if len(self._conversations) > MAX_CONVERSATIONS:
+                (oldest, oldest_agent), _ = self._conversations.popitem(last=False)
+                if not oldest_agent:
+                    self._subjects.pop(oldest, None)
+            return found
+
+    def begin_turn(self, session: str, turn: str, query: Query, now: float) -> bool:
+        """False if this turn was learned from already."""
+        with self.lock:
+            self.conversation(session)
+            statement = "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?) RETURNING id"
+            is_new = bool(self._store.run(statement, self.root, now, turn, session))
+            self._store.run(
+                "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT DO UPDATE SET at = max(at, ?2)", self.root, now
+            )
+            if is_new and (words := subject_words(query)):  # "go ahead" leaves the subject as it was
+                self._subjects[session] = self.topics.begin(turn, words, now)
+            return is_new
+
+    def record(self, session: str, agent: str, turn: str, accesses: Iterable[Access], now: float) -> None:
+        with self.lock:
+            conversation = self.conversation(session, agent)
+            for access in accesses:
+                conversation.touch(Touch(now, turn, access.path, access.kind, access.first, access.last))
+                self._usage.add(f"{session} {turn}", access.path, access.kind, now)
+                self._identities.remember(access.path, self._snapshot)
+                if access.shown:
+                    conversation.see(access.path, hashes_of(split_lines(access.shown)), turn, now)
+                if access.kind == Kind.EDIT and session in self._subjects:
+                    self.topics.edited(self._subjects[session], access.path, now)
+
+    def recollect(
+        self, conversation: Conversation | None, query: Query, snapshot: Snapshot, now: float
+    ) -> Recollection:
+        keywords = load_keywords(self.root)
+        with self.lock:
+            touches = list(conversation.touches) if conversation else []
+            lasting = self._usage.lasting_heat(now)
+            topics: defaultdict[str, float] = defaultdict(float)
+            for topic, likeness in self.topics.matches(subject_words(query), now):
+                for path in topic.files:
+                    topics[path] = max(topics[path], likeness * topic.confidence_at(now))
+        if len(snapshot.uncommitted) <= MAX_UNCOMMITTED:
+            lasting |= {path: max(lasting.get(path, 0), UNCOMMITTED_HEAT) for path in snapshot.uncommitted}
+        latest = next((touch.turn for touch in reversed(touches) if touch.kind == Kind.EDIT), None)
+        edits = [touch for touch in touches if touch.kind == Kind.EDIT]
+        return Recollection(
+            heat=_heat(touches, now),
+            edited=_heat(edits, now),
+            edited_last=_heat([touch for touch in edits if touch.turn == latest], now),
+            lasting=lasting,
+            topic=topics,
+            keyword=_keyword_matches(keywords.words, query),
+            declared=keywords.together,
+            places=[(touch.path, touch.first, touch.last, touch.heat(now)) for touch in touches if touch.first],
+            companions=self._companions,
+        )
+
+    def follow(self, snapshot: Snapshot) -> None:
+        """Carry what was learned over to files' new names."""
+        with self.lock:
+            self._snapshot = snapshot
+            moved = self._identities.renames(snapshot)
+            for old, new in moved.items():
+                self._store.run("UPDATE touches SET path = ? WHERE project = ? AND path = ?", new, self.root, old)
+                self.topics.rename(old, new)
+                for conversation in self._conversations.values():
+                    conversation.rename(old, new)
+            if moved:
+                self._usage = self._load_usage()
+
+    def reload_seen(self, session: str) -> None:
+        with self.lock:
+            for (owner, _), conversation in self._conversations.items():
+                if owner == session:
+                    conversation.reload_seen()
+
+    def _companions(self, seeds: Mapping[str, float]) -> Mapping[str, float]:
+        with self.lock:
+            return self._usage.companions(seeds)
+
+    def _load_usage(self) -> Usage:
+        usage, query = (
+            Usage(),
+            "SELECT session, turn, path, kind, at FROM touches WHERE project = ? ORDER BY at DESC LIMIT ?",
+        )
+        for session, turn, path, kind, at in reversed(self._store.run(query, self.root, MAX_PAST_TOUCHES)):
+            usage.add(f"{session} {turn}", path, kind, at)
+        return usage
+
+
+def _heat(touches: list[Touch], now: float) -> dict[str, float]:
+    heat: defaultdict[str, float] = defaultdict(float)
+    for touch in touches:
+        heat[touch.path] += touch.heat(now)
+    return heat
+
+
+def _keyword_matches(words: dict[str, list[str]], query: Query) -> dict[str, float]:
+    """A keyword matches in any of its forms, and one of several words if they are all there."""
+    return {
+        path: 1.0
+        for path, keywords in words.items()
+        if any(terms and all(term in query.terms for term in terms) for terms in map(_terms, keywords))
+    }
+
+
+_terms = lru_cache(maxsize=20_000)(terms_in)

@@ -1,0 +1,67 @@
+"""Knowing a remembered file again under a new name, however it was moved and whether or not the daemon was running."""
+
+import time
+from collections import defaultdict
+from pathlib import Path
+from zlib import crc32
+
+from ctxrouted.index.loader import File
+from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.memory.store import Store
+
+MIN_KEYS = 3  # nearly empty files are all alike
+
+
+class Identities:
+    """A file is known by its content or, if it was edited as well as moved, by the names that it defines."""
+
+    def __init__(self, store: Store, root: Path) -> None:
+        self._store = store
+        self._root = root
+        rows = store.run("SELECT path, content, outline FROM files WHERE project = ?", root)
+        self._known: dict[str, tuple[bytes, int]] = {path: (content, outline) for path, content, outline in rows}
+        self._live = b""
+
+    def remember(self, path: str, snapshot: Snapshot | None) -> None:
+        file = snapshot and snapshot.file(path)
+        if file or path not in self._known:
+            self._save(path, _identity(file) if file else (b"", 0))
+
+    def renames(self, snapshot: Snapshot) -> dict[str, str]:
+        """Takes note of each file's present content, and returns the new name of each that has moved."""
+        missing = []
+        for path, (content, _) in list(self._known.items()):
+            if not (file := snapshot.file(path)):
+                missing.append(path)
+            elif file.digest != content:
+                self._save(path, _identity(file))
+        live, self._live = self._live, snapshot.live.tobytes()
+        moved = self._successors(missing, snapshot) if missing and live != self._live else {}
+        for old, new in moved.items():
+            del self._known[old]
+            self._store.run("DELETE FROM files WHERE project = ? AND path = ?", self._root, old)
+            self.remember(new, snapshot)
+        return moved
+
+    def _successors(self, missing: list[str], snapshot: Snapshot) -> dict[str, str]:
+        holders = defaultdict(list)
+        for file in snapshot.files:
+            if file and len(file.document.keys) >= MIN_KEYS:
+                for mark in filter(None, _identity(file)):
+                    holders[mark].append(file.path)
+        return {
+            old: paths[0]
+            for old in missing
+            if not (self._root / old).exists()
+            for paths in [holders.get(mark, []) for mark in reversed(self._known[old])]
+            if len(paths) == 1
+        }
+
+    def _save(self, path: str, identity: tuple[bytes, int]) -> None:
+        self._known[path] = identity
+        self._store.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", self._root, time.time(), path, *identity)
+
+
+def _identity(file: File) -> tuple[bytes, int]:
+    document = file.document
+    return file.digest, crc32(document.names.encode()) if len(document.symbols) > 1 else 0

@@ -1,0 +1,37 @@
+"""The store's tables. A released script never changes: add another, which migrates what users have.
+
+Every table has a `project` and an `at` (seconds since 1970), by which rows are forgotten and pruned.
+"""
+
+from ctxrouted.memory.notes.schema import NOTES
+
+MIGRATIONS = (
+    f"""
+    CREATE TABLE projects (project TEXT PRIMARY KEY, at REAL);
+
+    -- One prompt and the work that followed it. The prompt's text is not kept.
+    CREATE TABLE turns (project TEXT, at REAL, id TEXT, session TEXT, PRIMARY KEY (project, id));
+
+    -- Each time an agent read, edited, searched or was told of a file.
+    CREATE TABLE touches (
+        project TEXT, at REAL, session TEXT, agent TEXT, turn TEXT, path TEXT, kind TEXT, first INTEGER, last INTEGER
+    );
+    CREATE INDEX touches_by_project ON touches (project, at);
+    CREATE INDEX touches_by_session ON touches (session, agent);
+
+    -- Hashes of the lines that are in an agent's context window.
+    CREATE TABLE seen (project TEXT, at REAL, session TEXT, agent TEXT, turn TEXT, path TEXT, hashes BLOB);
+    CREATE INDEX seen_by_session ON seen (session, agent);
+
+    CREATE TABLE topics (
+        project TEXT, at REAL, id TEXT, words TEXT, files TEXT, confidence REAL, PRIMARY KEY (project, id)
+    );
+
+    -- What a remembered file last held, to know it again under another name.
+    CREATE TABLE files (project TEXT, at REAL, path TEXT, content BLOB, outline INTEGER, PRIMARY KEY (project, path));
+
+    {NOTES}
+    """,
+)
+
+TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "notes")

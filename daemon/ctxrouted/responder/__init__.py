@@ -1,0 +1,1 @@
+"""What the daemon does about each event of a conversation."""

@@ -1,0 +1,112 @@
+"""Finding an event's project, and passing the event to what handles it."""
+
+import contextlib
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ctxroute import switches
+from ctxroute.agents.events import (
+    Action,
+    Event,
+    PromptSubmitted,
+    Reply,
+    SessionStarted,
+    SubagentStarted,
+    ToolFinished,
+    ToolStarting,
+)
+from ctxroute.project import marked_root
+from ctxroute.query import Query, is_from_host, parse_query
+from ctxroute.wrapper import wrap
+from ctxrouted.memory.activity import Kind
+from ctxrouted.memory.learning import learn_from_tool
+from ctxrouted.projects import Projects
+from ctxrouted.responder import callers, choice, subagents, working_set
+from ctxrouted.responder.prompts import on_prompt
+from ctxrouted.responder.scene import Scene
+from ctxrouted.responder.sessions import Session, Sessions
+from ctxrouted.routing import NotReady
+
+
+class Responder:
+    def __init__(self, projects: Projects) -> None:
+        self._projects = projects
+        self._sessions = Sessions()
+
+    def respond(self, event: Event) -> Reply:
+        """Raises `NotReady` for a prompt that the hook should answer by itself."""
+        if switches.why_off(None) or (isinstance(event, PromptSubmitted) and is_from_host(event.prompt)):
+            return Reply()
+        session = self._sessions.of(event)
+        with session.lock:
+            query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None
+            if isinstance(event, PromptSubmitted):
+                session.begin_turn(event, event.prompt)
+            event = replace(event, turn=event.turn or session.turn)
+            rewound = self._follow_window(session, event)
+            root = self._root(session, event, query)
+            if root is None or switches.why_off(root):
+                return Reply()
+            scene = Scene(self._projects, session, event, root)
+            if query and isinstance(event, PromptSubmitted):
+                return on_prompt(scene, event, query)
+            with contextlib.suppress(NotReady):
+                return Reply(_context_for(scene, rewound))
+            return Reply()
+
+    def _follow_window(self, session: Session, event: Event) -> bool:
+        """Forget what has left the agent's context. True if a rewind took it."""
+        if isinstance(event, SessionStarted) and event.source in ("compact", "clear"):
+            self._projects.memory.drop_from_window(event.session, event.agent)
+        if (
+            event.agent
+            or not isinstance(event, PromptSubmitted | ToolFinished)
+            or not (turns := session.rewound(event))
+        ):
+            return False
+        self._projects.memory.drop_from_window(event.session, "", turns)
+        return True
+
+    def _root(self, session: Session, event: Event, query: Query | None) -> Path | None:
+        place = event.place
+        if marked := place.cwd.is_absolute() and os.path.isdir(place.cwd) and marked_root(place.cwd):
+            return marked
+        if session.root or not os.path.isdir(place.cwd):
+            return session.root
+        if not (roots := choice.candidates_below(self._projects, place.start or place.cwd, query)):
+            return place.root()
+        if query is None:
+            for root in roots if isinstance(event, SessionStarted) else ():
+                self._projects.open(root)
+            return None
+        session.root = choice.choose(self._projects, roots, query, place)
+        # A folder may also hold repositories that are not known yet. Those are found by indexing it as a whole.
+        return session.root or (place.root() if _holds_unknown(place.cwd, roots) else None)
+
+
+def _holds_unknown(folder: Path, known: list[Path]) -> bool:
+    return any(git.parent.resolve() not in known for git in folder.glob("*/.git"))
+
+
+def _context_for(scene: Scene, rewound: bool) -> str:
+    match event := scene.event:
+        case SessionStarted():
+            scene.projects.open(scene.root)
+            return working_set.restore(scene) if event.source == "compact" else ""
+        case ToolStarting() if event.call.action == Action.DELEGATE:
+            scene.session.delegated[event.call.id] = event.call
+        case SubagentStarted():
+            return subagents.on_start(scene, event)
+        case ToolFinished():
+            return _after_tool(scene, event, rewound)
+    return ""
+
+
+def _after_tool(scene: Scene, event: ToolFinished, rewound: bool) -> str:
+    scene.projects.open(scene.root)
+    accesses = learn_from_tool(scene.projects.memory, scene.root, event, scene.now)
+    if rewound:  # a rewind shows in the transcript only after the next prompt, which so got less than it should have
+        return scene.route(parse_query(scene.session.prompt)).packed.text
+    edited = accesses[0].path if accesses and accesses[0].kind == Kind.EDIT else None
+    return subagents.brief_late(scene) or wrap(callers.after_edit(scene, event, edited) if edited else [])

@@ -1,0 +1,56 @@
+"""An event, with the project and the conversation that it belongs to."""
+
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ctxroute.agents.events import Event
+from ctxroute.policy.deny import DenyRules, deny_rules
+from ctxroute.query import Query
+from ctxrouted.index.live import LiveIndex
+from ctxrouted.memory.conversation import Conversation
+from ctxrouted.memory.project import ProjectMemory
+from ctxrouted.pack.packer import Packed
+from ctxrouted.projects import Projects
+from ctxrouted.responder.sessions import Session
+from ctxrouted.routing import Request, Routed, route
+
+
+@dataclass
+class Scene:
+    projects: Projects
+    session: Session
+    event: Event
+    root: Path
+    now: float = field(default_factory=time.time)
+
+    @cached_property
+    def index(self) -> LiveIndex:
+        return self.projects.open(self.root)
+
+    @cached_property
+    def memory(self) -> ProjectMemory:
+        return self.projects.memory.of(self.root)
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        return self.memory.conversation(self.event.session, self.event.agent)
+
+    @cached_property
+    def denied(self) -> DenyRules:
+        return deny_rules(self.root, self.event.place.start, self.event.place.agent_config)
+
+    def route(self, query: Query, remarks: tuple[str, ...] = ()) -> Routed:
+        """Route a prompt for this agent, and note that the agent now has the result."""
+        routed = route(self.index, Request(query, self.event.place, self.memory, self.conversation, remarks, self.now))
+        self.sent(routed.packed)
+        return routed
+
+    def sent(self, packed: Packed) -> None:
+        for path, hashes in packed.seen.items():
+            self.see(path, hashes)
+
+    def see(self, path: str, hashes: list[int]) -> None:
+        with self.memory.lock:
+            self.conversation.see(path, hashes, self.event.turn, self.now)

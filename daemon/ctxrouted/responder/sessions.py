@@ -1,0 +1,51 @@
+"""What is known of a running conversation apart from any one project. It is cheap to lose."""
+
+import threading
+import uuid
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ctxroute.agents.claude_transcript import Branches
+from ctxroute.agents.events import Event, ToolCall
+
+MAX_SESSIONS = 200
+
+
+@dataclass
+class Session:
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    root: Path | None = None  # the project that was picked for a conversation begun above several
+    prompt: str = ""
+    turn: str = ""  # stands in where the agent gives prompts no id
+    told: set[str] = field(default_factory=set)  # notices that the person has had
+    delegated: dict[str, ToolCall] = field(default_factory=dict)  # by id: tasks that no subagent is matched with yet
+    unbriefed: set[str] = field(default_factory=set)  # subagents whose task was not known when they started
+    branches: Branches | None = None
+
+    def begin_turn(self, event: Event, prompt: str) -> None:
+        self.prompt, self.turn = prompt, event.turn or uuid.uuid4().hex
+
+    def rewound(self, event: Event) -> list[str]:
+        if event.transcript and self.branches is None:
+            self.branches = Branches(event.transcript)
+        return self.branches.abandoned() if self.branches else []
+
+    def once(self, notices: tuple[str, ...]) -> str:
+        new = [notice for notice in notices if notice not in self.told]
+        self.told.update(new)
+        return "\n".join(f"ctxroute: {notice}" for notice in new)
+
+
+class Sessions:
+    def __init__(self) -> None:
+        self._sessions: OrderedDict[str, Session] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def of(self, event: Event) -> Session:
+        with self._lock:
+            session = self._sessions.setdefault(event.session, Session())
+            self._sessions.move_to_end(event.session)
+            if len(self._sessions) > MAX_SESSIONS:
+                self._sessions.popitem(last=False)
+            return session
