@@ -27,7 +27,7 @@ RECIPES = {
     "remembered_gate": Recipe(choose_one=False, units=6, members=2, steps=600, decay=1e-2, batch=128),
 }
 # Memory must not get in the way of a new subject, so those turns count for more.
-KIND_WEIGHTS = {"unrelated": 1.5, "first": 1.0, "follow-up": 1.0, "vague": 0.6, "nickname": 0.6, "chat": 0.4}
+KIND_WEIGHTS = {"unrelated": 1.5, "first": 1.0, "follow-up": 1.0, "vague": 0.6, "nickname": 0.6, "chat": 0.8}
 # Half of the made-up prompts are never fitted on, and only those are scored.
 HELD_OUT = frozenset(FOLLOW_UPS[::2] + CHAT[::2])
 

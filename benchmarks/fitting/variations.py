@@ -10,6 +10,7 @@ from ctxroute.roles import Role, role_of
 from ctxroute.terms import is_compound, split_identifier
 from ctxrouted.benchmark.tasks import Task
 from ctxrouted.index.links import Linker
+from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.vectors import Vectors
 from fitting.corpus import Case, Corpus
@@ -30,6 +31,10 @@ BY_SUBJECT = (
     "how does {} work?|where is {} handled?|explain the {} code|how is {} implemented here|fix the {} bug"
     "|walk me through {}|what handles {}?|how do we do {}"
 ).split("|")
+BY_ROLE = {
+    Role.TEST: "add a test for {}|write tests for the {}|where is {} tested?|fix the {} tests|cover {} with a test".split("|"),
+    Role.DOC: "update the docs for {}|document {}|where is {} documented?|the docs on {} are out of date".split("|"),
+}
 SHORT_PROMPT_CHARS = 150
 
 
@@ -42,8 +47,8 @@ def with_variations(corpus: Corpus, repository: str) -> Iterator[tuple[Case, Sna
     for _ in range(ASKED_PER_REPOSITORY):
         if task := about_a_function(snapshot, repository, chance, by_name=chance.random() < 0.4):
             yield Case("asked", task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
-    for _ in range(SUBJECTS_PER_REPOSITORY):
-        if task := _about_a_subject(snapshot, repository, chance):
+    for make in (_about_a_subject, _for_tests_or_docs) * SUBJECTS_PER_REPOSITORY:
+        if task := make(snapshot, repository, chance):
             yield (
                 Case("subject", task),
                 snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance),
@@ -109,10 +114,28 @@ def _about_a_subject(snapshot: Snapshot, repository: str, chance: random.Random)
     return Task("", chance.choice(BY_SUBJECT).format(word), gold, repo=repository)
 
 
+def _for_tests_or_docs(snapshot: Snapshot, repository: str, chance: random.Random) -> Task | None:
+    """A request for the tests or docs of a source file that has some of the same name."""
+    role = chance.choice([Role.TEST, Role.TEST, Role.DOC])
+    by_words: dict[Role, dict[str, File]] = {each: {} for each in Role}
+    for file in filter(None, snapshot.files):
+        words = [word for word in split_identifier(Path(file.path).name.split(".")[0]) if word not in ("test", "spec")]
+        by_words[role_of(file.path)][" ".join(words)] = file
+    if not (shared := sorted(by_words[role].keys() & by_words[Role.SOURCE].keys() - {"", "init", "index"})):
+        return None
+    words = chance.choice(shared)
+    names = by_words[Role.SOURCE][words].document.names.split()
+    detail = " ".join(split_identifier(chance.choice(names))) if names and chance.random() < 0.6 else ""
+    prompt = chance.choice(BY_ROLE[role]).format(f"{words} {detail}".strip())
+    return Task("", prompt, {by_words[role][words].path: []}, repo=repository)
+
+
 def _shrunk(snapshot: Snapshot, kept: list[str], chance: random.Random) -> Snapshot:
     """A project of a few of these files, with no history."""
     paths = sorted(file.path for file in snapshot.files if file)
-    paths = sorted({*kept, *chance.sample(paths, min(chance.choice([2, 5, 12, 30]), len(paths)))})
+    stems = {Path(path).stem.removeprefix("test_").removesuffix("_test") for path in kept}
+    namesakes = [path for path in paths if Path(path).stem in stems][:3]
+    paths = sorted({*kept, *namesakes, *chance.sample(paths, min(chance.choice([2, 5, 12, 30]), len(paths)))})
     tiny = Snapshot(snapshot.root).updated({path: snapshot.file(path) for path in paths})
     embedded = {slot: snapshot.vectors.embedded[snapshot.slots[path]] for path, slot in tiny.slots.items()}
     vectors = Vectors.empty(snapshot.vectors.model).updated(embedded, len(paths))

@@ -86,7 +86,7 @@ def test_silent_where_there_is_nothing_to_say(sandbox, warm):
         sandbox.payload("Stop", root),
         sandbox.payload("UserPromptSubmit.task-notification", root),
         sandbox.payload("UserPromptSubmit.slash-command", root),
-        sandbox.payload("UserPromptSubmit", sandbox.home, prompt=PROMPT),
+        sandbox.payload("UserPromptSubmit", sandbox.home, prompt="sort my holiday photos by date"),
         sandbox.payload("UserPromptSubmit", root / "removed", prompt=PROMPT),
         sandbox.payload("UserPromptSubmit", root, prompt=PROMPT) | {"cwd": "/a\0b"},
     ]

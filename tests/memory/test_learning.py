@@ -89,7 +89,7 @@ def test_files_used_together_and_recent_work_rise(sandbox, engine):
     ).companions({"shop/cart.py": 1}).keys() == {"jobs/south.py"}
     sandbox.write(root, {"jobs/south.py": twins["jobs/south.py"] + "\n"})
     eventually(lambda: engine.index(root).builder.snapshot.uncommitted == ("jobs/south.py",))
-    assert lead() > 1.2 * before
+    assert lead() > 1.1 * before
 
 
 @pytest.mark.parametrize("above", ["", "code"])

@@ -12,7 +12,7 @@ def test_a_failed_command_can_be_listed_searched_and_denied(sandbox, desk):
     assert "No notes yet" in compress("recent").stderr
     call = {"tool_name": "Bash", "tool_use_id": "toolu_1", "tool_input": {"command": "pytest"}}
     failure = {"hook_event_name": "PostToolUseFailure", "error": f"Exit code 1\n{desk.failure}"}
-    sandbox.hook(sandbox.payload("Stop", root, **call, **failure))
+    sandbox.hook(sandbox.payload("PostToolUseFailure.Bash", root, **call, **failure))
     (note,) = eventually(lambda: json.loads(compress("recent", "--json").stdout)["notes"])
     assert note["failed"] and "test_total_rounds_up" in note["text"]
     assert compress("search", "rounding").stdout == note["text"] + "\n"

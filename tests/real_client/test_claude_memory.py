@@ -36,14 +36,14 @@ def test_subagents_get_the_code_for_their_own_task(claude, project):
         project,
         "delegate this",
         turns=[
-            delegate(f"ALONE {PROMPT}"),
-            [delegate("FIRST fix shipping_cost"), delegate("SECOND explain renderInvoice")],
+            delegate(f"ERRAND0 {PROMPT}"),
+            [delegate("ERRAND1 fix shipping_cost"), delegate("ERRAND2 explain renderInvoice")],
         ],
-        subagents={"ALONE": [], "FIRST": look, "SECOND": look},
+        subagents={"ERRAND0": [], "ERRAND1": look, "ERRAND2": look},
     )
     last = {
-        mark: [r.text for r in run.of_kind("subagent") if mark in r.text][-1] for mark in ("ALONE", "FIRST", "SECOND")
+        mark: [r.text for r in run.of_kind("subagent") if mark in r.text][-1] for mark in ("ERRAND0", "ERRAND1", "ERRAND2")
     }
-    assert BODY in last["ALONE"]
-    assert "def shipping_cost" in last["FIRST"] and "function renderInvoice" not in last["FIRST"]
-    assert "function renderInvoice" in last["SECOND"]
+    assert BODY in last["ERRAND0"]
+    assert "def shipping_cost" in last["ERRAND1"] and "function renderInvoice" not in last["ERRAND1"]
+    assert "function renderInvoice" in last["ERRAND2"]
