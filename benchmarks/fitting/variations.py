@@ -32,7 +32,9 @@ BY_SUBJECT = (
     "|walk me through {}|what handles {}?|how do we do {}"
 ).split("|")
 BY_ROLE = {
-    Role.TEST: "add a test for {}|write tests for the {}|where is {} tested?|fix the {} tests|cover {} with a test".split("|"),
+    Role.TEST: "add a test for {}|write tests for the {}|where is {} tested?|fix the {} tests|cover {} by a test".split(
+        "|"
+    ),
     Role.DOC: "update the docs for {}|document {}|where is {} documented?|the docs on {} are out of date".split("|"),
 }
 SHORT_PROMPT_CHARS = 150

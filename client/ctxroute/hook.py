@@ -42,4 +42,4 @@ def _answer(payload: bytes) -> bytes:
     site.main()  # the hook's interpreter starts without site-packages
     from ctxroute.offline.respond import respond
 
-    return respond(payload, status)
+    return respond(payload, status, body)

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +25,11 @@ class Settings:
     compression_key_file: str = ""
     compression_model: str = "claude-haiku-5-5"
     compression_url: str = "https://api.anthropic.com"
+    strict_edits: bool = False
+    token_budget: int = 0  # none
+    token_budget_hours: float = 5
+    guard_allow_rules: Sequence[str] = ()
+    guard_allow_paths: Sequence[str] = ()
     problems: tuple[str, ...] = ()
 
 
@@ -39,6 +44,10 @@ def _matching(pattern: str) -> Callable[[Any], bool]:
     return lambda value: type(value) is str and re.fullmatch(pattern, value) is not None
 
 
+def _is_words(value: Any) -> bool:
+    return type(value) is list and all(type(each) is str for each in value)
+
+
 _RULES = {
     "budget_tokens": _Rule("a whole number from 100 to 2000", lambda v: type(v) is int and 100 <= v <= 2000, True),
     "model": _Rule('a hub name, a folder or "none"', lambda v: type(v) is str and bool(v.strip())),
@@ -50,6 +59,11 @@ _RULES = {
         "an https URL, or an http one on this machine",
         _matching(r"https://\S+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/\S*)?"),
     ),
+    "strict_edits": _Rule("true or false", lambda v: type(v) is bool),
+    "token_budget": _Rule("a whole number of tokens, or 0 for none", lambda v: type(v) is int and v >= 0),
+    "token_budget_hours": _Rule("a number above 0, up to 168", lambda v: type(v) in (int, float) and 0 < v <= 168),
+    "guard_allow_rules": _Rule("a list of the guard's rule names", _is_words),
+    "guard_allow_paths": _Rule("a list of paths", _is_words),
 }
 
 
@@ -86,7 +100,8 @@ def _with_file(settings: Settings, path: str, version: Stamp | None, in_project:
         elif not rules[key].accepts(value):
             problem = f"{key} must be {rules[key].allowed}; using {getattr(settings, key)}"
         else:
-            settings = replace(settings, **{key: value})
+            frozen: Any = tuple(value) if type(value) is list else value
+            settings = replace(settings, **{key: frozen})
             continue
         settings = _with_problem(settings, f"{path}: {problem}")
     return settings

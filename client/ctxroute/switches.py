@@ -1,7 +1,8 @@
-"""Choices that outlast the daemon, each kept as the presence of a file: off, off for one project, and stopped."""
+"""Choices that outlast the daemon, each kept as the presence of a file: off, stopped, and plugins on or off."""
 
 import hashlib
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from ctxroute.locations import state_folder
@@ -29,7 +30,7 @@ def stopped() -> Switch:
 
 def off(root: Path | None = None) -> Switch:
     """The switch for one project, or for all."""
-    return Switch("off" if root is None else "off-" + hashlib.sha256(os.fsencode(root)).hexdigest()[:16])
+    return Switch(f"off{_scope(root)}")
 
 
 def why_off(root: Path | None) -> str | None:
@@ -38,3 +39,24 @@ def why_off(root: Path | None) -> str | None:
     if root and off(root).is_set():
         return "switched off for this project; `ctxroute on --project` switches it back on"
     return None
+
+
+def plugin_is_on(name: str, root: Path | None) -> bool:
+    """A choice for the project wins over one for all. `format` runs a project's programs, so only the first counts."""
+    if root and _plugin(name, "on", root).is_set():
+        return True
+    return name != "format" and not any(_plugin(name, "off", scope).is_set() for scope in {root, None})
+
+
+def switch_plugin(name: str, on: bool, root: Path | None) -> None:
+    _plugin(name, "on", root).set(on and root is not None)
+    _plugin(name, "off", root).set(not on)
+
+
+def _plugin(name: str, state: str, root: Path | None) -> Switch:
+    return Switch(f"plugin-{name.replace('/', '-')}-{state}{_scope(root)}")
+
+
+@lru_cache(maxsize=64)
+def _scope(root: Path | None) -> str:
+    return "" if root is None else "-" + hashlib.sha256(os.fsencode(root)).hexdigest()[:16]

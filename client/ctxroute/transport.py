@@ -7,6 +7,7 @@ from ctxroute import __version__
 from ctxroute.locations import SOCKET_NAME, is_private, socket_folders
 
 OK = 200
+FORMAT_FIRST = 202
 OUTDATED = 426
 NOT_READY = 503
 

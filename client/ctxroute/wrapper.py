@@ -31,3 +31,13 @@ def place(path: str, start: int, end: int) -> str:
 def utf16_length(text: str) -> int:
     """The length as the host counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def within(text: str, units: int) -> str:
+    """The text, cut if need be. A frame that the cut falls in is closed."""
+    if utf16_length(text) <= units:
+        return text
+    kept = text.encode("utf-16-le", "replace")[: 2 * (units - len(CLOSING) - 2)].decode("utf-16-le", "ignore")
+    if kept.rfind(OPENING[:18]) > kept.rfind(CLOSING):
+        return f"{kept.rpartition(chr(10))[0]}\n{CLOSING}"
+    return kept + "…"

@@ -42,7 +42,8 @@ def test_subagents_get_the_code_for_their_own_task(claude, project):
         subagents={"ERRAND0": [], "ERRAND1": look, "ERRAND2": look},
     )
     last = {
-        mark: [r.text for r in run.of_kind("subagent") if mark in r.text][-1] for mark in ("ERRAND0", "ERRAND1", "ERRAND2")
+        mark: [r.text for r in run.of_kind("subagent") if mark in r.text][-1]
+        for mark in ("ERRAND0", "ERRAND1", "ERRAND2")
     }
     assert BODY in last["ERRAND0"]
     assert "def shipping_cost" in last["ERRAND1"] and "function renderInvoice" not in last["ERRAND1"]

@@ -6,22 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute import locations
-from ctxroute.agents.claude_tools import parse_call, parse_result
+from ctxroute.agents.claude_tools import parse_batched, parse_call, parse_result
 from ctxroute.agents.events import (
     Event,
     Place,
     PromptSubmitted,
     Reply,
     SessionStarted,
+    Stopped,
     SubagentStarted,
     ToolFinished,
     ToolResult,
+    ToolsFinished,
     ToolStarting,
 )
-from ctxroute.agents.fields import field, text
+from ctxroute.agents.fields import field, items, text
+from ctxroute.wrapper import within
 
 MAX_PAYLOAD_BYTES = 32_000_000
-MAX_NOTICE_CHARS = 1000
+# The host replaces more than 10,000 UTF-16 units with a preview. These keep a whole reply under that.
+MAX_CONTEXT_UNITS = 9000
+MAX_NOTICE_UNITS = 900
+MAX_REASON_UNITS = 2000
 
 
 def place_of(cwd: Path, environment: Mapping[str, str]) -> Place:
@@ -57,15 +63,26 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
             return ToolFinished(**common, call=call, result=parse_result(field(fields, "tool_response")))
         case "PostToolUseFailure" if not field(fields, "is_interrupt"):
             return ToolFinished(**common, call=call, result=ToolResult(text(fields, "error"), failed=True))
+        case "PostToolBatch":
+            return ToolsFinished(
+                **common, calls=tuple(parse_batched(each, place.cwd) for each in items(fields, "tool_calls"))
+            )
+        case "Stop":
+            return Stopped(**common)
         case "SubagentStart":
             return SubagentStarted(**common, agent_type=text(fields, "agent_type"))
     return None
 
 
 def format_reply(event: Event, reply: Reply) -> bytes:
-    output: dict[str, Any] = {}
-    if reply.context:
-        output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": reply.context}
-    if reply.notice:
-        output["systemMessage"] = reply.notice[:MAX_NOTICE_CHARS]
+    output: dict[str, Any] = {"systemMessage": within(reply.notice, MAX_NOTICE_UNITS)} if reply.notice else {}
+    own, reason = {}, within(reply.deny or reply.ask, MAX_REASON_UNITS)
+    if isinstance(event, PromptSubmitted) and reply.deny:
+        output |= {"decision": "block", "reason": reason}
+    elif isinstance(event, ToolStarting) and reason:
+        own = {"permissionDecision": "deny" if reply.deny else "ask", "permissionDecisionReason": reason}
+    elif reply.context and not isinstance(event, Stopped):
+        own = {"additionalContext": within(reply.context, MAX_CONTEXT_UNITS)}
+    if own:
+        output["hookSpecificOutput"] = {"hookEventName": event.name, **own}
     return json.dumps(output).encode() if output else b""

@@ -17,6 +17,7 @@ ACTIONS = {
     "Agent": Action.DELEGATE,
     "Task": Action.DELEGATE,
 }
+_FAILURES = ("<tool_use_error>", "Exit code ", "File does not exist", "PreToolUse:", "Error: ")
 
 
 def parse_call(call_id: str, tool: str, given: object, cwd: Path) -> ToolCall:
@@ -48,6 +49,13 @@ def parse_result(response: object) -> ToolResult:
     return ToolResult(
         "\n".join(filter(None, [*(text(response, key) for key in ("stdout", "stderr", "content")), *names]))
     )
+
+
+def parse_batched(entry: object, cwd: Path) -> tuple[ToolCall, ToolResult]:
+    """In a batch a result is only the text that the model gets, which shows a failure by how it begins."""
+    call = parse_call(text(entry, "tool_use_id"), text(entry, "tool_name"), field(entry, "tool_input"), cwd)
+    output = text(entry, "tool_response")
+    return call, ToolResult(output, failed=output.startswith(_FAILURES))
 
 
 def _changed_lines(hunk: object) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -16,13 +17,15 @@ from ctxroute.agents.fields import field, items, text
 from ctxroute.sources import read_regular
 
 MAX_CATCH_UP_BYTES = 4_000_000
+MAX_SEARCHED_BYTES = 50_000_000
 
 
 class Tail:
     """Gives each complete line of a growing file once. After a long gap it skips to near the end."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, max_bytes: int = MAX_CATCH_UP_BYTES) -> None:
         self.path = path
+        self._max_bytes = max_bytes
         self._offset = 0
 
     def new_lines(self) -> list[bytes]:
@@ -30,7 +33,7 @@ class Tail:
             size = os.stat(self.path).st_size
             if size == self._offset or not os.path.isfile(self.path):
                 return []
-            start = max(self._offset if size > self._offset else 0, size - MAX_CATCH_UP_BYTES)
+            start = max(self._offset if size > self._offset else 0, size - self._max_bytes)
             with open(self.path, "rb") as file:
                 file.seek(start)
                 *lines, rest = file.read(size - start).split(b"\n")
@@ -89,6 +92,25 @@ def call_behind(transcript: Path, agent: str) -> str:
         )
     except ValueError:
         return ""
+
+
+def shows_read(transcript: Path, agent: str, path: Path) -> bool:
+    """Whether the transcript shows that this agent had the file before it. Only lines with its name are parsed."""
+    own = Path(f"{transcript.with_suffix('')}/subagents/agent-{agent}.jsonl") if agent else transcript
+    names = {json.dumps(path.name, ensure_ascii=escaped)[1:-1].encode(errors="replace") for escaped in (True, False)}
+    for line in Tail(own, MAX_SEARCHED_BYTES).new_lines():
+        with contextlib.suppress(ValueError, RecursionError):
+            if any(name in line for name in names) and _tells_of_reading(json.loads(line), path):
+                return True
+    return False
+
+
+def _tells_of_reading(record: object, path: Path) -> bool:
+    result = field(record, "toolUseResult")
+    had = (text(result, "filePath"), text(result, "file", "filePath"), text(record, "attachment", "filename"))
+    viewing = re.compile(rf"\b(?:cat|head|tail|sed|nl|bat)\b[^|;&\n]{{0,200}}?[\s/'\"]{re.escape(path.name)}(?![\w.])")
+    commands = (text(block, "input", "command") for block in items(record, "message", "content"))
+    return str(path) in had or any(map(viewing.search, commands))
 
 
 def past_events(path: Path, agent_config: Path) -> Iterator[tuple[float, Event]]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from ctxroute.project import find_root
 
@@ -84,7 +85,37 @@ class SubagentStarted(Event):
     agent_type: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class ToolsFinished(Event):
+    """A batch of calls, each with the text that the model gets for it."""
+
+    calls: tuple[tuple[ToolCall, ToolResult], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stopped(Event):
+    pass
+
+
 @dataclass(frozen=True)
 class Reply:
     context: str = ""  # for the model
     notice: str = ""  # for the person
+    deny: str = ""  # the reason to refuse a tool call, or to halt a prompt
+    ask: str = ""  # the reason to ask the person before a tool call
+    query: str = ""  # to route in place of the prompt
+    about: str = ""  # a line for the plugin's log, in place of the first line of the text
+    format: bool = False  # the hook is to run the project's formatter on the edited file
+
+    def is_well_formed(self) -> bool:
+        return all(isinstance(getattr(self, name), str) for name in _TEXTS)
+
+    @staticmethod
+    def joined(replies: "list[Reply]") -> "Reply":
+        texts: dict[str, Any] = {
+            name: "\n\n".join(filter(None, (getattr(r, name) for r in replies))) for name in _TEXTS
+        }
+        return Reply(**texts, format=any(reply.format for reply in replies))
+
+
+_TEXTS = ("context", "notice", "deny", "ask", "query", "about")

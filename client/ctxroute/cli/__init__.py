@@ -18,6 +18,8 @@ _MODULES = {
     "ingest": "memory",
     "forget": "memory",
     "compress": "compress",
+    "plugins": "plugins",
+    "docs": "docs",
     "on": "switch",
     "off": "switch",
     "socket": "about",

@@ -42,6 +42,8 @@ def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
     click.echo(f"Daemon    {report['version']}, process {report['pid']}, up {uptime}, {report['memory_mb']} MB")
     if latency["prompts"]:
         click.echo(f"Prompts   {latency['prompts']}, median {latency['p50']} ms, p95 {latency['p95']} ms")
+    for name, faults in report["faulty_plugins"].items():
+        click.echo(f"Plugin    {name}: {len(faults)} faults, the last: {faults[-1]}")
     for project in report["projects"]:
         progress = project["progress"]
         doing = f" ({progress['stage']}, {progress['done']:,} of {progress['total']:,})" if progress else ""

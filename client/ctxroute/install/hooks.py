@@ -20,9 +20,11 @@ class Event:
 EVENTS = (
     Event("SessionStart"),
     Event("UserPromptSubmit"),
-    Event("PreToolUse", "Agent|Task"),
-    Event("PostToolUse", "Read|Edit|MultiEdit|NotebookEdit|Write|Grep|Glob|Bash"),
-    Event("PostToolUseFailure", "Bash"),
+    Event("PreToolUse"),
+    Event("PostToolUse", timeout=20),  # which may run a formatter
+    Event("PostToolUseFailure"),
+    Event("PostToolBatch"),
+    Event("Stop"),
     Event("SubagentStart"),
 )
 

@@ -1,18 +1,19 @@
-"""The hook's way out when the daemon gave no answer: bring it back, and search without it."""
+"""What the hook does by itself: search and guard when the daemon gave no answer, bring it back, and format."""
 
 import contextlib
 import os
 import signal
+from pathlib import Path
 
 from ctxroute import launch, switches, transport
 from ctxroute.agents import claude
-from ctxroute.agents.events import PromptSubmitted, Reply
+from ctxroute.agents.events import Event, PromptSubmitted, Reply, ToolFinished, ToolStarting
 from ctxroute.errors import CtxrouteError
 
 LIMIT_SECONDS = 0.95
 
 
-def respond(payload: bytes, status: int) -> bytes:
+def respond(payload: bytes, status: int, body: bytes) -> bytes:
     """`status` is the daemon's HTTP status, or 0 if there was none."""
     # The search watches the clock itself. This is for a file system that stops answering.
     signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
@@ -24,13 +25,27 @@ def respond(payload: bytes, status: int) -> bytes:
     if switches.why_off(root):
         return b""
     try:
-        if root and isinstance(event, PromptSubmitted):
-            from ctxroute.offline.search import cold_context
-
-            return claude.format_reply(event, Reply(cold_context(root, event.place, event.prompt)))
-        return b""
+        reply = claude.format_reply(event, _reply(event, root))
+        return body if status == transport.FORMAT_FIRST else reply
     finally:
         # Last, so that the daemon's start does not take the processor from the search.
         if status in (0, transport.OUTDATED):
             with contextlib.suppress(OSError, CtxrouteError):
                 launch.revive(root)
+
+
+def _reply(event: Event, root: Path | None) -> Reply:
+    if root and isinstance(event, PromptSubmitted):
+        from ctxroute.offline.search import cold_context
+
+        return Reply(cold_context(root, event.place, event.prompt))
+    if isinstance(event, ToolStarting) and switches.plugin_is_on("guard", root):
+        from ctxroute.policy.guard import judge
+
+        return judge(event.call, event.place.cwd, root) or Reply()
+    if root and isinstance(event, ToolFinished) and switches.plugin_is_on("format", root):
+        from ctxroute.formatting import format_edited
+
+        signal.setitimer(signal.ITIMER_REAL, 0)  # it keeps its own time, and must not be ended in the middle of a write
+        format_edited(event, root)
+    return Reply()

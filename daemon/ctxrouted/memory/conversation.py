@@ -55,6 +55,11 @@ class Conversation:
             values = (root, at, session, agent, turn, path, array("I", new).tobytes())
             self._store.run("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
 
+    def has_opened(self, path: str) -> bool:
+        """Read or written, at any time."""
+        statement = f"SELECT 1 FROM touches WHERE {_MINE} AND path = ? AND kind IN ('read', 'edit') LIMIT 1"
+        return bool(self._store.run(statement, *self._key, path))
+
     def reload_seen(self) -> None:
         self.seen = self._load_seen()
 

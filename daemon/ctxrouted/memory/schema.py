@@ -30,8 +30,11 @@ MIGRATIONS = (
     -- What a remembered file last held, to know it again under another name.
     CREATE TABLE files (project TEXT, at REAL, path TEXT, content BLOB, outline INTEGER, PRIMARY KEY (project, path));
 
+    -- What each plugin said or did.
+    CREATE TABLE plugin_events (project TEXT, at REAL, plugin TEXT, kind TEXT, message TEXT);
+
     {NOTES}
     """,
 )
 
-TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "notes")
+TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "plugin_events", "notes")

@@ -24,8 +24,12 @@ class Seen:
         return path in self._hashes and self._hashes[path].issuperset(hashes)
 
 
+def line_hash(line: str) -> int:
+    return crc32(line.rstrip().encode(errors="replace"))
+
+
 def hashes_of(lines: list[str]) -> list[int]:
-    singles = [crc32(line.rstrip().encode(errors="replace")) for line in lines]
+    singles = list(map(line_hash, lines))
     return singles + [(first * 1_000_003 + second + 1) & 0xFFFFFFFF for first, second in pairwise(singles)]
 
 

@@ -13,12 +13,12 @@ from ctxrouted.index.document import KINDS, Document, SymbolColumn
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.seen import marker
 from ctxrouted.pack.packer import Sources
 from ctxrouted.responder.scene import Scene
 
 MAX_FUNCTIONS = 2
+MAX_USERS = 200
 MAX_PLACES = 6  # of callers, and of tests
 CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "init")
 
@@ -66,11 +66,11 @@ def _signatures(document: Document, data: bytes) -> dict[str, set[str]]:
 
 
 def _unopened(scene: Scene, snapshot: Snapshot, path: str, name: str) -> str:
-    with scene.memory.lock:
-        opened = {touch.path for touch in scene.conversation.touches if touch.kind in (Kind.READ, Kind.EDIT)}
     (key,), sources = keys_of(Field.REFERS, [name]).tolist(), Sources(scene.root)
     files = [
-        file for file in _users(snapshot, path, name) if file.path not in opened and not scene.denied.covers(file.path)
+        file
+        for file in _users(snapshot, path, name)[:MAX_USERS]
+        if not scene.conversation.has_opened(file.path) and not scene.denied.covers(file.path)
     ]
     rows = []
     for label, wanted in (("callers", False), ("tests", True)):

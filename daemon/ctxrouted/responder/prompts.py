@@ -4,33 +4,23 @@ from ctxroute.agents.events import PromptSubmitted, Reply
 from ctxroute.query import Query
 from ctxroute.sources import Reader, decode
 from ctxrouted.memory.activity import Access, Kind
-from ctxrouted.memory.seen import marker
 from ctxrouted.responder.scene import Scene
 from ctxrouted.routing import Routed
 
 ATTACHED_LINES = 2000  # the host attaches no more of a file than this
 
 
-def on_prompt(scene: Scene, event: PromptSubmitted, query: Query) -> Reply:
+def on_prompt(scene: Scene, event: PromptSubmitted, query: Query) -> tuple[Reply, tuple[str, ...]]:
+    """The reply, and the files that it shows or names."""
     scene.session.delegated.clear()
     try:
-        routed = scene.route(query, _recalled_note(scene, query))
+        routed = scene.route(query, scene.recalled_note(query.text))  # or `NotReady`, and the hook searches by itself
     finally:
-        # After routing, which must see the topics as they were; and even if the index is not ready.
+        # After routing, which must see the topics as they were.
         scene.memory.begin_turn(event.session, event.turn, query, scene.now)
     scene.memory.record(event.session, event.agent, event.turn, _mentions(scene, routed), scene.now)
-    store = scene.projects.memory.store
-    return Reply(routed.packed.text, scene.session.once((*routed.problems, *filter(None, [store.problem]))))
-
-
-def _recalled_note(scene: Scene, query: Query) -> tuple[str, ...]:
-    note = scene.projects.memory.notebook.recall(
-        scene.root, scene.event.session, query.text, scene.now, scene.denied.covers
-    )
-    if note is None or scene.conversation.seen.holds("", marker("note", note.id)):
-        return ()
-    scene.see("", marker("note", note.id))
-    return (note.text,)
+    problems = (*routed.problems, *filter(None, [scene.projects.memory.store.problem]))
+    return Reply(routed.packed.text, scene.session.once(problems)), tuple(routed.packed.tiers)
 
 
 def _mentions(scene: Scene, routed: Routed) -> list[Access]:

@@ -12,8 +12,10 @@ from ctxroute.agents.events import (
     PromptSubmitted,
     Reply,
     SessionStarted,
+    Stopped,
     SubagentStarted,
     ToolFinished,
+    ToolsFinished,
     ToolStarting,
 )
 from ctxroute.project import marked_root
@@ -21,6 +23,7 @@ from ctxroute.query import Query, is_from_host, parse_query
 from ctxroute.wrapper import wrap
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.learning import learn_from_tool
+from ctxrouted.plugins.host import Host
 from ctxrouted.projects import Projects
 from ctxrouted.responder import callers, choice, subagents, working_set
 from ctxrouted.responder.prompts import on_prompt
@@ -28,17 +31,25 @@ from ctxrouted.responder.scene import Scene
 from ctxrouted.responder.sessions import Session, Sessions
 from ctxrouted.routing import NotReady
 
+_CALLBACKS = {
+    SessionStarted: "on_session_start",
+    ToolStarting: "before_tool",
+    ToolFinished: "after_tool",
+    ToolsFinished: "after_tools",
+    Stopped: "on_stop",
+}
+
 
 class Responder:
     def __init__(self, projects: Projects) -> None:
+        self.sessions = Sessions()
+        self.plugins = Host(projects)
         self._projects = projects
-        self._sessions = Sessions()
 
     def respond(self, event: Event) -> Reply:
-        """Raises `NotReady` for a prompt that the hook should answer by itself."""
         if switches.why_off(None) or (isinstance(event, PromptSubmitted) and is_from_host(event.prompt)):
             return Reply()
-        session = self._sessions.of(event)
+        session = self.sessions.of(event.session)
         with session.lock:
             query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None
             if isinstance(event, PromptSubmitted):
@@ -46,14 +57,27 @@ class Responder:
             event = replace(event, turn=event.turn or session.turn)
             rewound = self._follow_window(session, event)
             root = self._root(session, event, query)
-            if root is None or switches.why_off(root):
+            if switches.why_off(root):
                 return Reply()
-            scene = Scene(self._projects, session, event, root)
+            scene = Scene(self._projects, session, event, root) if root else None
             if query and isinstance(event, PromptSubmitted):
-                return on_prompt(scene, event, query)
+                return self._on_prompt(session, scene, event, query)
+            own = Reply()
             with contextlib.suppress(NotReady):
-                return Reply(_context_for(scene, rewound))
-            return Reply()
+                own = Reply(_context_for(scene, rewound) if scene else "")
+            callback = _CALLBACKS.get(type(event))
+            return Reply.joined([own, self.plugins.call(callback, event, session, scene)]) if callback else own
+
+    def _on_prompt(self, session: Session, scene: Scene | None, event: PromptSubmitted, query: Query) -> Reply:
+        before = self.plugins.call("before_prompt", event, session, scene)
+        if before.deny:
+            return before
+        own, sent = (
+            on_prompt(scene, event, parse_query(before.query) if before.query else query) if scene else (Reply(), ())
+        )
+        session.routed = sent or session.routed
+        after = self.plugins.call("after_prompt", event, session, scene, sent)
+        return Reply.joined([own, before, replace(after, deny="")])
 
     def _follow_window(self, session: Session, event: Event) -> bool:
         """Forget what has left the agent's context. True if a rewind took it."""

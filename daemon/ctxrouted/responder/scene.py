@@ -10,7 +10,9 @@ from ctxroute.policy.deny import DenyRules, deny_rules
 from ctxroute.query import Query
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.memory.conversation import Conversation
+from ctxrouted.memory.notes.notebook import Recalled
 from ctxrouted.memory.project import ProjectMemory
+from ctxrouted.memory.seen import marker
 from ctxrouted.pack.packer import Packed
 from ctxrouted.projects import Projects
 from ctxrouted.responder.sessions import Session
@@ -41,13 +43,21 @@ class Scene:
     def denied(self) -> DenyRules:
         return deny_rules(self.root, self.event.place.start, self.event.place.agent_config)
 
-    def route(self, query: Query, remarks: tuple[str, ...] = ()) -> Routed:
+    def route(self, query: Query, note: Recalled | None = None) -> Routed:
         """Route a prompt for this agent, and note that the agent now has the result."""
+        remarks = (note.text,) if note else ()
         routed = route(self.index, Request(query, self.event.place, self.memory, self.conversation, remarks, self.now))
-        self.sent(routed.packed)
+        self.sent(routed.packed, note)
         return routed
 
-    def sent(self, packed: Packed) -> None:
+    def recalled_note(self, text: str) -> Recalled | None:
+        """The note that bears on this text, unless the agent has it already."""
+        note = self.projects.memory.notebook.recall(self.root, self.event.session, text, self.now, self.denied.covers)
+        return None if note is None or self.conversation.seen.holds("", marker("note", note.id)) else note
+
+    def sent(self, packed: Packed, note: Recalled | None = None) -> None:
+        if note:
+            self.see("", marker("note", note.id))
         for path, hashes in packed.seen.items():
             self.see(path, hashes)
 

@@ -5,7 +5,9 @@ import uuid
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from ctxroute.agents.claude_status import Status
 from ctxroute.agents.claude_transcript import Branches
 from ctxroute.agents.events import Event, ToolCall
 
@@ -22,6 +24,9 @@ class Session:
     delegated: dict[str, ToolCall] = field(default_factory=dict)  # by id: tasks that no subagent is matched with yet
     unbriefed: set[str] = field(default_factory=set)  # subagents whose task was not known when they started
     branches: Branches | None = None
+    states: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict)  # by plugin and agent
+    status: Status | None = None  # as the status line last had it
+    routed: tuple[str, ...] = ()  # the files of the latest prompt that got any
 
     def begin_turn(self, event: Event, prompt: str) -> None:
         self.prompt, self.turn = prompt, event.turn or uuid.uuid4().hex
@@ -42,10 +47,10 @@ class Sessions:
         self._sessions: OrderedDict[str, Session] = OrderedDict()
         self._lock = threading.Lock()
 
-    def of(self, event: Event) -> Session:
+    def of(self, name: str) -> Session:
         with self._lock:
-            session = self._sessions.setdefault(event.session, Session())
-            self._sessions.move_to_end(event.session)
+            session = self._sessions.setdefault(name, Session())
+            self._sessions.move_to_end(name)
             if len(self._sessions) > MAX_SESSIONS:
                 self._sessions.popitem(last=False)
             return session

@@ -6,6 +6,7 @@ import time
 
 from fastapi import APIRouter, Request, Response
 
+from ctxroute import transport
 from ctxroute.agents import claude
 from ctxroute.agents.events import PromptSubmitted
 from ctxroute.hook import FORWARDED
@@ -26,4 +27,5 @@ async def claude_hook(request: Request) -> Response:
     reply = await asyncio.to_thread(daemon.responder.respond, event)
     if isinstance(event, PromptSubmitted):
         daemon.latencies.append(time.perf_counter() - began)
-    return Response(claude.format_reply(event, reply), media_type="application/json")
+    status = transport.FORMAT_FIRST if reply.format else transport.OK
+    return Response(claude.format_reply(event, reply), status, media_type="application/json")

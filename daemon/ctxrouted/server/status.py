@@ -38,6 +38,9 @@ def status(request: Request) -> dict[str, Any]:
         "memory_mb": _memory_mb(),
         "latency_ms": _percentiles(list(daemon.latencies)),
         "model": projects.models.name,
+        "faulty_plugins": {
+            name: entry.faults for name, entry in daemon.responder.plugins.installed.items() if entry.faults
+        },
         "projects": [
             project_status(index, projects) | {"idle_seconds": round(time.time() - used_at)}
             for index, used_at in projects.loaded()

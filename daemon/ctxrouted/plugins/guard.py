@@ -1,0 +1,5 @@
+from ctxrouted.plugins.base import BuiltIn
+
+
+class Guard(BuiltIn):
+    pass
