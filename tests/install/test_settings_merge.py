@@ -91,7 +91,7 @@ def test_new_entries_are_written_in_the_style_of_the_file(path, indent, newline)
     claude.install(path)
     merged = json.loads(path.read_bytes())
     assert path.read_bytes() == styled(merged)
-    assert list(merged) == list(SETTINGS)
+    assert list(merged) == [*SETTINGS, "statusLine"]
     assert commands(path, "UserPromptSubmit") == [FOREIGN["command"], hook_command()]
 
 
@@ -133,7 +133,7 @@ def test_an_event_that_is_no_longer_hooked_is_dropped(path, monkeypatch):
         patch.setattr(claude_hooks, "EVENTS", [Event("Retired", "Bash", 9)])
         claude.install(path)
     handler = {"type": "command", "command": hook_command(), "timeout": 9}
-    assert json.loads(path.read_text()) == {"hooks": {"Retired": [{"matcher": "Bash", "hooks": [handler]}]}}
+    assert json.loads(path.read_text())["hooks"] == {"Retired": [{"matcher": "Bash", "hooks": [handler]}]}
     assert not claude.is_installed(path)
     claude.install(path)
     assert "Retired" not in path.read_text()

@@ -6,15 +6,21 @@ from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
 from ctxroute.install import claude
 from ctxroute.project import marked_root, require_root
 
+_STATUS_LINE_IN = "The status line tells ctxroute your usage limits. If you have your own, it looks as before."
+_STATUS_LINE_OUT = "The status line that you have was left alone, so ctxroute does not see your usage limits."
+
 
 @click.command(epilog="Example: ctxroute init --project")
 @click.option("--project", is_flag=True, help="Use this project's local settings instead of your own.")
-def init(project: bool) -> None:
+@click.option("--no-statusline", is_flag=True, help="Leave the status line alone, or put it back as it was.")
+def init(project: bool, no_statusline: bool) -> None:
     """Add the hooks to Claude Code, start the daemon and index this project."""
     root = require_root(current_folder()) if project else marked_root(current_folder())
     path = claude.project_settings(root) if project and root else claude.user_settings()
-    outcome = claude.install(path)
+    outcome = claude.install(path, status_line=not no_statusline)
     click.echo(f"Added the hooks to {path}." if outcome.changed else f"The hooks are already in {path}.")
+    if not no_statusline:
+        click.echo(_STATUS_LINE_IN if claude.has_status_line(path) else _STATUS_LINE_OUT)
     if outcome.backup:
         click.echo(f"The file as it was: {outcome.backup}")
     if outcome.warning:

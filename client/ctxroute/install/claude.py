@@ -1,15 +1,24 @@
-"""Where Claude Code keeps its settings, and installing the hooks there."""
+"""Where Claude Code keeps its settings, and installing the hooks and the status line there."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
 from ctxroute.errors import CtxrouteError
-from ctxroute.install import claude_hooks, settings_file
+from ctxroute.install import claude_hooks, claude_statusline, settings_file
 from ctxroute.install.git_exclude import keep_out_of_git
-from ctxroute.install.settings_file import Outcome, ShapeError
+from ctxroute.install.settings_file import Outcome, Settings, ShapeError
 
-__all__ = ["Outcome", "config_folder", "install", "is_installed", "project_settings", "uninstall", "user_settings"]
+__all__ = [
+    "Outcome",
+    "config_folder",
+    "has_status_line",
+    "install",
+    "is_installed",
+    "project_settings",
+    "uninstall",
+    "user_settings",
+]
 
 _PROJECT_FILE = "settings.local.json"
 
@@ -26,9 +35,15 @@ def project_settings(root: Path) -> Path:
     return root / ".claude" / _PROJECT_FILE
 
 
-def install(path: Path) -> Outcome:
+def install(path: Path, *, status_line: bool = True) -> Outcome:
+    def with_ours(settings: Settings) -> Settings:
+        settings = claude_hooks.with_ours(settings)
+        if not status_line:
+            return claude_statusline.without_ours(settings)
+        return claude_statusline.with_ours(settings, may_add=not any(map(_may_set_status_line, _overridden_by(path))))
+
     _refuse_escape(path)
-    outcome = settings_file.edit(path, claude_hooks.with_ours)
+    outcome = settings_file.edit(path, with_ours)
     if path.name == _PROJECT_FILE and not keep_out_of_git(path.resolve()):
         return replace(outcome, warning=f"{path} holds paths of this machine, and git would commit it.")
     return outcome
@@ -36,7 +51,9 @@ def install(path: Path) -> Outcome:
 
 def uninstall(path: Path) -> Outcome:
     _refuse_escape(path)
-    return settings_file.undo(path, claude_hooks.without_ours)
+    return settings_file.undo(
+        path, lambda settings: claude_statusline.without_ours(claude_hooks.without_ours(settings))
+    )
 
 
 def is_installed(path: Path) -> bool:
@@ -45,6 +62,26 @@ def is_installed(path: Path) -> bool:
         return claude_hooks.has_ours(settings_file.read(path))
     except (CtxrouteError, ShapeError):
         return False
+
+
+def has_status_line(path: Path) -> bool:
+    """Whether the status line in force, of this file and those that it overrides, reports to ctxroute."""
+    try:
+        layers = map(settings_file.read, [path, *_overridden_by(path)])
+        return claude_statusline.has_ours(next((layer for layer in layers if "statusLine" in layer), {}))
+    except CtxrouteError:
+        return False
+
+
+def _overridden_by(path: Path) -> list[Path]:
+    return [path.with_name("settings.json"), user_settings()] if path.name == _PROJECT_FILE else []
+
+
+def _may_set_status_line(path: Path) -> bool:
+    try:
+        return "statusLine" in settings_file.read(path)
+    except CtxrouteError:
+        return True
 
 
 def _refuse_escape(path: Path) -> None:

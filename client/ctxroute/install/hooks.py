@@ -33,18 +33,22 @@ _SIGNATURE = "from ctxroute.hook import main"
 
 # Passed with -c because Python exits 2 on a missing script, and 2 blocks the user's prompt.
 # The folder is appended, so that nothing in site-packages can shadow the standard library.
-_CODE = f"""import sys
+_CODE = """import sys
 sys.path.append(sys.argv.pop())
-try: {_SIGNATURE}; main()
+try: {}; main()
 except BaseException: pass"""
 
 
 def hook_command() -> str:
-    """A /bin/sh command line that runs the hook, and exits 0 in silence once this installation is gone."""
+    return client_command(_SIGNATURE)
+
+
+def client_command(import_main: str) -> str:
+    """A /bin/sh command line that runs a client, and exits 0 in silence once this installation is gone."""
     # Resolving the interpreter's link would lead out of its virtual environment.
     python = shlex.quote(sys.executable)
     folder = shlex.quote(str(Path(ctxroute.__file__).parent.parent))
-    return f"[ -x {python} ] || exit 0; exec {python} -I -S -c {shlex.quote(_CODE)} {folder}"
+    return f"[ -x {python} ] || exit 0; exec {python} -I -S -c {shlex.quote(_CODE.format(import_main))} {folder}"
 
 
 def is_ours(command: str) -> bool:

@@ -1,0 +1,55 @@
+"""The route that the status line's client posts to."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+
+from ctxroute import switches
+from ctxroute.agents.claude import place_of
+from ctxroute.agents.claude_status import Status, parse_status
+from ctxroute.agents.events import Place
+from ctxroute.hook import FORWARDED
+from ctxrouted.plugins.burnrate import BurnRate
+from ctxrouted.responder.responder import Responder
+from ctxrouted.server.state import daemon_of
+
+NAMED_FILES = 2
+MAX_NAME_CHARS = 30
+
+router = APIRouter()
+
+
+@router.post("/statusline/claude")
+async def claude_status_line(request: Request) -> Response:
+    """Takes the status line's payload as Claude Code sends it, and answers with the line to show."""
+    if (status := parse_status(await request.body())) is None:
+        return Response()
+    headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
+    place = place_of(Path(status.cwd), {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()})
+    return Response(
+        await asyncio.to_thread(_line, daemon_of(request).responder, status, place), media_type="text/plain"
+    )
+
+
+def _line(responder: Responder, status: Status, place: Place) -> str:
+    session = responder.sessions.of(status.session)
+    root = session.root or (place.root() if place.cwd.is_absolute() and os.path.isdir(place.cwd) else None)
+    if switches.why_off(root):
+        return ""
+    session.status = status
+    parts = ["ctxroute", _routed(session.routed)]
+    if status.used_percentage is not None:
+        parts.append(f"context {status.used_percentage}%")
+    burn = responder.plugins.find("burnrate")
+    if isinstance(burn.plugin, BurnRate) and not burn.why_off(root):
+        parts.append(burn.plugin.on_status(place.agent_config, status.limits))
+    return " · ".join(filter(None, parts)) + "\n"
+
+
+def _routed(paths: tuple[str, ...]) -> str:
+    names = ", ".join(os.path.basename(path)[:MAX_NAME_CHARS] for path in paths[:NAMED_FILES])
+    more = f" +{len(paths) - NAMED_FILES}" if len(paths) > NAMED_FILES else ""
+    # A repository chooses these names, and the terminal obeys escape sequences.
+    return "".join(char if char.isprintable() else "?" for char in names) + more
