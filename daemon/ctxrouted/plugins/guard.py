@@ -1,5 +1,10 @@
-from ctxrouted.plugins.base import BuiltIn
+from ctxroute.agents.events import Reply, ToolStarting
+from ctxroute.policy.guard import judge
+from ctxrouted.plugins.base import BuiltIn, Inside
 
 
 class Guard(BuiltIn):
-    pass
+    """Denies commands that destroy the system or home, and asks before what is hard to undo."""
+
+    def before_tool(self, event: ToolStarting, context: Inside) -> Reply | None:
+        return judge(event.call, event.place.cwd, context.root)
