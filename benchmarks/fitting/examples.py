@@ -52,7 +52,8 @@ def collect(corpus: Corpus, repository: str, stage: str, networks: dict[str, Net
     make = {"terms": _terms, "shortlist": _shortlist, "candidates": _candidates, "gate": _gate}[stage]
     results = []
     for case, snapshot in with_variations(corpus, repository):
-        if (case.task.gold or stage == "gate") and parse_query(case.task.prompt).terms:
+        # Chat has no right file, and a question about a subject only a roughly right one.
+        if (case.group not in ("chat", "subject") or stage == "gate") and parse_query(case.task.prompt).terms:
             results.append(
                 make(case, snapshot if with_vectors else replace(snapshot, vectors=None), networks[repository])
             )
@@ -104,7 +105,7 @@ def _candidates(case: Case, snapshot: Snapshot, networks: Networks) -> Candidate
     paths, table = [snapshot.at(slot).path for slot in workings.slots], workings.table
     files = _example(case, workings.files, np.array([path in case.task.gold for path in paths]))
     # Only the scored groups need the spans of wrong files.
-    rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked", "subject") else slice(None)
+    rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked") else slice(None)
     spans = _example(case, workings.spans, right_spans(case.task, paths, table), rows)
     return Candidates(case, paths, files, spans, table.file[rows], table.columns[SpanColumn.CHARS, rows])
 

@@ -26,7 +26,8 @@ BY_WORDS = (
     "fix the {}|where do we {}?|how does {} work|{} is broken|why does it fail to {}?|can you clean up the {} code"
     "|the {} logic looks wrong to me|make {} faster|find the {} handling|{}|we need to change how we {}"
 ).split("|")
-SUBJECTS_PER_REPOSITORY = 14
+ROLES_PER_REPOSITORY = 12
+SUBJECTS_PER_REPOSITORY = 30
 BY_SUBJECT = (
     "how does {} work?|where is {} handled?|explain the {} code|how is {} implemented here|fix the {} bug"
     "|walk me through {}|what handles {}?|how do we do {}"
@@ -49,10 +50,12 @@ def with_variations(corpus: Corpus, repository: str) -> Iterator[tuple[Case, Sna
     for _ in range(ASKED_PER_REPOSITORY):
         if task := about_a_function(snapshot, repository, chance, by_name=chance.random() < 0.4):
             yield Case("asked", task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
-    for make in (_about_a_subject, _for_tests_or_docs) * SUBJECTS_PER_REPOSITORY:
+    for group, make in [("subject", _about_a_subject)] * SUBJECTS_PER_REPOSITORY + [
+        ("asked", _for_tests_or_docs)
+    ] * ROLES_PER_REPOSITORY:
         if task := make(snapshot, repository, chance):
             yield (
-                Case("subject", task),
+                Case(group, task),
                 snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance),
             )
     for prompt in chance.sample(CHAT, CHATS_PER_REPOSITORY):

@@ -7,7 +7,7 @@ from ctxroute.transport import OK, exchange
 
 # With the interpreter's start, a frozen daemon is given up on within one second.
 PATIENCE_SECONDS = 0.7
-FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR")
+FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PID", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
 
 
 def main() -> None:

@@ -30,6 +30,8 @@ class Settings:
     token_budget_hours: float = 5
     guard_allow_rules: Sequence[str] = ()
     guard_allow_paths: Sequence[str] = ()
+    warn_at_percent: float = 70
+    spec_roots: Sequence[str] = ()
     problems: tuple[str, ...] = ()
 
 
@@ -45,7 +47,7 @@ def _matching(pattern: str) -> Callable[[Any], bool]:
 
 
 def _is_words(value: Any) -> bool:
-    return type(value) is list and all(type(each) is str for each in value)
+    return type(value) is list and all(type(each) is str and "\0" not in each for each in value)
 
 
 _RULES = {
@@ -62,6 +64,8 @@ _RULES = {
     "strict_edits": _Rule("true or false", lambda v: type(v) is bool),
     "token_budget": _Rule("a whole number of tokens, or 0 for none", lambda v: type(v) is int and v >= 0),
     "token_budget_hours": _Rule("a number above 0, up to 168", lambda v: type(v) in (int, float) and 0 < v <= 168),
+    "warn_at_percent": _Rule("a number from 1 to 100", lambda v: type(v) in (int, float) and 1 <= v <= 100),
+    "spec_roots": _Rule("a list of folders", _is_words),
     "guard_allow_rules": _Rule("a list of the guard's rule names", _is_words),
     "guard_allow_paths": _Rule("a list of paths", _is_words),
 }

@@ -33,6 +33,10 @@ def off(root: Path | None = None) -> Switch:
     return Switch(f"off{_scope(root)}")
 
 
+def welcomed(root: Path) -> Switch:
+    return Switch(f"welcomed{_scope(root)}")
+
+
 def why_off(root: Path | None) -> str | None:
     if off().is_set():
         return "switched off for all projects; `ctxroute on` switches it back on"

@@ -20,20 +20,22 @@ from ctxroute.agents.events import (
     ToolsFinished,
     ToolStarting,
 )
-from ctxroute.agents.fields import field, items, text
+from ctxroute.agents.fields import field, items, number, text
 from ctxroute.wrapper import within
 
 MAX_PAYLOAD_BYTES = 32_000_000
 # The host replaces more than 10,000 UTF-16 units with a preview. These keep a whole reply under that.
 MAX_CONTEXT_UNITS = 9000
 MAX_NOTICE_UNITS = 900
-MAX_REASON_UNITS = 2000
+MAX_REASON_UNITS = 4500
 
 
 def place_of(cwd: Path, environment: Mapping[str, str]) -> Place:
     start = environment.get("CLAUDE_PROJECT_DIR")
     config = environment.get("CLAUDE_CONFIG_DIR") or f"{locations.home()}/.claude"
-    return Place(cwd, Path(start) if start else None, cwd / config)
+    window = environment.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")[:12]
+    process = environment.get("CLAUDE_PID", "")
+    return Place(cwd, Path(start) if start else None, cwd / config, process, int(window) if window.isdecimal() else 0)
 
 
 def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
@@ -49,6 +51,8 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
         "session": text(fields, "session_id"),
         "agent": text(fields, "agent_id"),
         "turn": text(fields, "prompt_id"),
+        "model": text(fields, "model"),
+        "window": number(fields, "context_window", "context_window_size"),
         "transcript": Path(transcript) if transcript.endswith(".jsonl") else None,
     }
     call = parse_call(text(fields, "tool_use_id"), text(fields, "tool_name"), field(fields, "tool_input"), place.cwd)

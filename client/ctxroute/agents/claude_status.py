@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ctxroute.agents.fields import field, number, text
 
+USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 LIMITS = {"five_hour": "5-hour limit", "seven_day": "7-day limit"}
 
 
@@ -34,12 +35,11 @@ def parse_status(payload: bytes) -> Status | None:
         return None
     context = field(values, "context_window")
     used = _amount(context, "used_percentage")
-    kinds = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
     return Status(
         session=session,
         cwd=text(values, "cwd"),
         used_percentage=None if used is None else round(used),
-        tokens=sum(number(context, "current_usage", kind) for kind in kinds),
+        tokens=sum(number(context, "current_usage", kind) for kind in USAGE),
         window=number(context, "context_window_size"),
         limits=tuple(filter(None, (_limit(name, field(values, "rate_limits", key)) for key, name in LIMITS.items()))),
     )

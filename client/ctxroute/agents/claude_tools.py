@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ctxroute.agents.events import Action, ToolCall, ToolResult
+from ctxroute.agents.events import Action, Todo, ToolCall, ToolResult
 from ctxroute.agents.fields import field, items, number, text
 
 ACTIONS = {
@@ -16,6 +16,9 @@ ACTIONS = {
     "Bash": Action.SHELL,
     "Agent": Action.DELEGATE,
     "Task": Action.DELEGATE,
+    "TodoWrite": Action.PLAN,
+    "TaskCreate": Action.PLAN,
+    "TaskUpdate": Action.PLAN,
 }
 _FAILURES = ("<tool_use_error>", "Exit code ", "File does not exist", "PreToolUse:", "Error: ")
 
@@ -33,7 +36,13 @@ def parse_call(call_id: str, tool: str, given: object, cwd: Path) -> ToolCall:
         first("command", "new_string", "content", "pattern", "prompt"),
         first("old_string"),
         first("subagent_type") or "general-purpose",
+        tuple(map(_todo, items(given, "todos") or [given])) if ACTIONS.get(tool) == Action.PLAN else (),
+        tool == "TodoWrite",
     )
+
+
+def _todo(given: object) -> Todo:
+    return Todo(text(given, "taskId"), text(given, "content") or text(given, "subject"), text(given, "status"))
 
 
 def parse_result(response: object) -> ToolResult:
@@ -45,6 +54,8 @@ def parse_result(response: object) -> ToolResult:
     if patch := items(response, "structuredPatch"):
         before = field(response, "originalFile")
         return ToolResult(lines=tuple(map(_changed_lines, patch)), before=before if isinstance(before, str) else None)
+    if created := text(response, "task", "id"):
+        return ToolResult(created=created)
     names = [name for name in items(response, "filenames") if isinstance(name, str)]
     return ToolResult(
         "\n".join(filter(None, [*(text(response, key) for key in ("stdout", "stderr", "content")), *names]))

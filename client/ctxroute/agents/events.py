@@ -15,6 +15,8 @@ class Place:
     cwd: Path
     start: Path | None  # where the agent was started
     agent_config: Path  # holds the user's deny rules
+    process: str = ""  # the agent's process id
+    compact_window: int = 0  # in tokens, if the agent's environment sets one
 
     def root(self) -> Path | None:
         return find_root(self.cwd, self.start)
@@ -27,7 +29,17 @@ class Action(StrEnum):
     SEARCH = "search"
     SHELL = "shell"
     DELEGATE = "delegate"
+    PLAN = "plan"
     OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Todo:
+    """Empty fields are those that a call leaves as they are."""
+
+    id: str
+    text: str
+    status: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,8 @@ class ToolCall:
     text: str = ""  # the command, the pattern, the new content, or a subagent's task
     replaces: str = ""  # the text that an edit takes out
     agent_type: str = ""  # of the subagent to start
+    todos: tuple[Todo, ...] = ()
+    replaces_todos: bool = False  # they are the whole list
 
 
 @dataclass(frozen=True)
@@ -47,6 +61,7 @@ class ToolResult:
     failed: bool = False
     lines: tuple[tuple[int, int], ...] = ()  # the ranges that were read, or that now hold an edit
     before: str | None = None  # the whole file before an edit
+    created: str = ""  # the id of a new to-do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +72,8 @@ class Event:
     agent: str = ""  # a subagent's id
     turn: str = ""  # the id of the prompt that is being worked on
     transcript: Path | None = None
+    model: str = ""
+    window: int = 0  # the model's, in tokens
 
 
 @dataclass(frozen=True, kw_only=True)

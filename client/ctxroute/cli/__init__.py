@@ -20,6 +20,8 @@ _MODULES = {
     "compress": "compress",
     "plugins": "plugins",
     "docs": "docs",
+    "specs": "continuity",
+    "handoff": "continuity",
     "on": "switch",
     "off": "switch",
     "socket": "about",

@@ -4,6 +4,7 @@ from ctxroute import daemon, switches
 from ctxroute.cli.index import index_and_report
 from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
 from ctxroute.install import claude
+from ctxroute.install.claude_command import install_command, uninstall_command
 from ctxroute.project import marked_root, require_root
 
 _STATUS_LINE_IN = "The status line tells ctxroute your usage limits. If you have your own, it looks as before."
@@ -21,6 +22,8 @@ def init(project: bool, no_statusline: bool) -> None:
     click.echo(f"Added the hooks to {path}." if outcome.changed else f"The hooks are already in {path}.")
     if not no_statusline:
         click.echo(_STATUS_LINE_IN if claude.has_status_line(path) else _STATUS_LINE_OUT)
+    if not install_command(path, in_project=project):
+        click.echo("You have a /handoff command of your own, so use `ctxroute handoff` for ours.")
     if outcome.backup:
         click.echo(f"The file as it was: {outcome.backup}")
     if outcome.warning:
@@ -46,6 +49,7 @@ def uninstall(project: bool) -> None:
     if not project and daemon.stop():
         click.echo("Stopped the daemon.")
     for path in paths:
+        uninstall_command(path)
         if path.exists() and claude.uninstall(path).changed:
             click.echo(f"Removed the hooks from {path}.")
         elif path == paths[0]:

@@ -14,6 +14,8 @@ RETENTION = 180 * DAY
 WINDOW_RETENTION = 14 * DAY  # a conversation resumed after this long may be sent some code again
 MAX_TOUCHES = 200_000
 
+_OF_CONVERSATIONS = ("seen", "threads", "handoffs")
+
 
 class Memory:
     def __init__(self, store: Store) -> None:
@@ -56,7 +58,8 @@ class Memory:
         self._pruned_at = now
         for table in TABLES:
             self.store.run(
-                f"DELETE FROM {table} WHERE at < ?", now - (WINDOW_RETENTION if table == "seen" else RETENTION)
+                f"DELETE FROM {table} WHERE at < ?",
+                now - (WINDOW_RETENTION if table in _OF_CONVERSATIONS else RETENTION),
             )
         self.store.run("DELETE FROM touches WHERE rowid <= (SELECT max(rowid) FROM touches) - ?", MAX_TOUCHES)
         for (root,) in self.store.run("SELECT DISTINCT project FROM topics"):

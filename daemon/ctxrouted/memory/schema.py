@@ -30,6 +30,10 @@ MIGRATIONS = (
     -- What a remembered file last held, to know it again under another name.
     CREATE TABLE files (project TEXT, at REAL, path TEXT, content BLOB, outline INTEGER, PRIMARY KEY (project, path));
 
+    -- What a conversation was asked for and has left to do, and the resume prompt that waits for the next.
+    CREATE TABLE threads (project TEXT, at REAL, session TEXT, thread TEXT, PRIMARY KEY (project, session));
+    CREATE TABLE handoffs (project TEXT PRIMARY KEY, at REAL, session TEXT, process TEXT, text TEXT);
+
     -- What each plugin said or did.
     CREATE TABLE plugin_events (project TEXT, at REAL, plugin TEXT, kind TEXT, message TEXT);
 
@@ -37,4 +41,4 @@ MIGRATIONS = (
     """,
 )
 
-TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "plugin_events", "notes")
+TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "threads", "handoffs", "plugin_events", "notes")

@@ -14,7 +14,7 @@ from ctxrouted.pack.render import Excerpt, render
 from ctxrouted.pack.repeats import now_seen, without_repeats
 from ctxrouted.rank.ranking import Ranking
 
-NEEDS_CODE = 0.6  # a little past even odds: needless text costs more than a search that the agent makes itself
+NEEDS_CODE = 0.65  # past even odds: needless text costs more than a search that the agent makes itself
 
 _PINNED = marker("pinned")
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ctxroute.roles import Role
 from ctxroute.terms import STOP_WORDS, terms_in
 from ctxrouted.arrays import Floats, sums
 from ctxrouted.index.keys import Field, keys_of
@@ -63,16 +64,20 @@ def _wording(evidence: Evidence) -> Features:
 def _standing(evidence: Evidence) -> Features:
     """How the prompt's terms stand in the project: on average, and the strongest two."""
     terms, history = evidence.terms, evidence.snapshot.history
-    size = len(terms.hashes)
+    size, names = len(terms.hashes), terms.found[Field.NAME]
     values = {
         **{name: terms.features[name] for name in ("known", "share_in_source", "share_in_names", "clustering")},
         "names_a_file": terms.features["names_a_file"],
         "weight": terms.weights,
-        "in_names": np.log1p(sums(terms.found[Field.NAME].key, terms.found[Field.NAME].count, size)) * terms.rarity,
+        "in_names": np.log1p(sums(names.key, names.count, size)) * terms.rarity,
+        "in_source_names": np.log1p(
+            sums(names.key, evidence.snapshot.facts["role"][names.slot] == Role.SOURCE.value, size)
+        )
+        * terms.rarity,
         "in_subjects": np.log1p(sums(history.by_commit.find(terms.hashes).key, None, size)) / np.log(history.size + 2),
     }
     features: Features = {}
     for name, each in values.items():
         ordered = np.sort(np.append(each, 0))
         features |= {f"mean_{name}": ordered.sum() / size, f"top_{name}": ordered[-2:].mean()}
-    return features
+    return features | {"most_in_source_names": np.max(values["in_source_names"])}

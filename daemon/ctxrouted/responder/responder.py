@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from ctxroute.agents.events import (
 from ctxroute.project import marked_root
 from ctxroute.query import Query, is_from_host, parse_query
 from ctxroute.wrapper import wrap
+from ctxrouted.continuity import keeper
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.learning import learn_from_tool
 from ctxrouted.plugins.host import Host
@@ -52,8 +54,7 @@ class Responder:
         session = self.sessions.of(event.session)
         with session.lock:
             query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None
-            if isinstance(event, PromptSubmitted):
-                session.begin_turn(event, event.prompt)
+            session.heard(event)
             event = replace(event, turn=event.turn or session.turn)
             rewound = self._follow_window(session, event)
             root = self._root(session, event, query)
@@ -62,13 +63,21 @@ class Responder:
             scene = Scene(self._projects, session, event, root) if root else None
             if query and isinstance(event, PromptSubmitted):
                 return self._on_prompt(session, scene, event, query)
-            own = Reply()
-            with contextlib.suppress(NotReady):
-                own = Reply(_context_for(scene, rewound) if scene else "")
-            callback = _CALLBACKS.get(type(event))
-            return Reply.joined([own, self.plugins.call(callback, event, session, scene)]) if callback else own
+            return self._on_other(session, scene, event, rewound)
+
+    def _on_other(self, session: Session, scene: Scene | None, event: Event, rewound: bool) -> Reply:
+        replies = [keeper.on_start(scene, event)] if scene and isinstance(event, SessionStarted) else []
+        with contextlib.suppress(NotReady):
+            replies.append(Reply(_context_for(scene, rewound) if scene else ""))
+        if isinstance(event, Stopped | ToolsFinished) and not event.agent:
+            replies.append(keeper.fill_warning(self._projects.memory.store, session, event, time.time()))
+        if callback := _CALLBACKS.get(type(event)):
+            replies.append(self.plugins.call(callback, event, session, scene))
+        return Reply.joined(replies)
 
     def _on_prompt(self, session: Session, scene: Scene | None, event: PromptSubmitted, query: Query) -> Reply:
+        if scene and (handing_over := keeper.on_prompt(scene, event, query)):
+            return handing_over
         before = self.plugins.call("before_prompt", event, session, scene)
         if before.deny:
             return before
@@ -77,7 +86,8 @@ class Responder:
         )
         session.routed = sent or session.routed
         after = self.plugins.call("after_prompt", event, session, scene, sent)
-        return Reply.joined([own, before, replace(after, deny="")])
+        warning = keeper.fill_warning(self._projects.memory.store, session, event, time.time())
+        return Reply.joined([own, before, warning, replace(after, deny="")])
 
     def _follow_window(self, session: Session, event: Event) -> bool:
         """Forget what has left the agent's context. True if a rewind took it."""
@@ -129,6 +139,7 @@ def _context_for(scene: Scene, rewound: bool) -> str:
 
 def _after_tool(scene: Scene, event: ToolFinished, rewound: bool) -> str:
     scene.projects.open(scene.root)
+    keeper.on_tool(scene, event)
     accesses = learn_from_tool(scene.projects.memory, scene.root, event, scene.now)
     if rewound:  # a rewind shows in the transcript only after the next prompt, which so got less than it should have
         return scene.route(parse_query(scene.session.prompt)).packed.text

@@ -9,7 +9,7 @@ from typing import Any
 
 from ctxroute.agents.claude_status import Status
 from ctxroute.agents.claude_transcript import Branches
-from ctxroute.agents.events import Event, ToolCall
+from ctxroute.agents.events import Event, PromptSubmitted, SessionStarted, ToolCall
 
 MAX_SESSIONS = 200
 
@@ -18,6 +18,9 @@ MAX_SESSIONS = 200
 class Session:
     lock: threading.RLock = field(default_factory=threading.RLock)
     root: Path | None = None  # the project that was picked for a conversation begun above several
+    started: bool = False  # its start, or a prompt, has been heard of
+    model: str = ""
+    window: int = 0
     prompt: str = ""
     turn: str = ""  # stands in where the agent gives prompts no id
     told: set[str] = field(default_factory=set)  # notices that the person has had
@@ -28,8 +31,13 @@ class Session:
     status: Status | None = None  # as the status line last had it
     routed: tuple[str, ...] = ()  # the files of the latest prompt that got any
 
-    def begin_turn(self, event: Event, prompt: str) -> None:
-        self.prompt, self.turn = prompt, event.turn or uuid.uuid4().hex
+    def heard(self, event: Event) -> None:
+        if not event.agent:
+            self.model, self.window = event.model or self.model, event.window or self.window
+        if isinstance(event, SessionStarted):
+            self.started, self.status = True, None
+        elif isinstance(event, PromptSubmitted):
+            self.prompt, self.turn = event.prompt, event.turn or uuid.uuid4().hex
 
     def rewound(self, event: Event) -> list[str]:
         if event.transcript and self.branches is None:

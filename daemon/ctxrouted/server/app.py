@@ -13,7 +13,7 @@ from ctxroute import transport
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
 from ctxrouted.routing import NotReady
-from ctxrouted.server import hooks, memory, notes, plugins, queries, status, statusline
+from ctxrouted.server import continuity, hooks, memory, notes, plugins, queries, status, statusline
 from ctxrouted.server.state import Daemon
 
 
@@ -29,7 +29,7 @@ def create_app(daemon: Daemon) -> ASGIApp:
         title="ctxroute", version=ctxroute.__version__, docs_url=None, redoc_url=None, default_response_class=_AsciiJSON
     )
     app.state.daemon = daemon
-    for module in (hooks, memory, notes, plugins, queries, status, statusline):
+    for module in (continuity, hooks, memory, notes, plugins, queries, status, statusline):
         app.include_router(module.router)
     app.add_exception_handler(CtxrouteError, _explain)
     app.add_exception_handler(NotReady, _explain)

@@ -1,0 +1,40 @@
+import json
+from dataclasses import asdict
+from datetime import datetime
+
+import click
+
+from ctxroute import daemon
+from ctxroute.cli.index import require_daemon
+from ctxroute.cli.shared import current_folder, current_root, request
+from ctxroute.specs import find_specs
+from ctxroute.wrapper import printable
+
+
+@click.command(epilog="Example: ctxroute specs --json")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+def specs(as_json: bool) -> None:
+    """List this project's unfinished specs."""
+    found = find_specs(current_root())
+    if as_json:
+        click.echo(json.dumps({"specs": [asdict(spec) for spec in found]}))
+        return
+    for spec in found:
+        facts = filter(None, [spec.phase, spec.status, f"{len(spec.open_tasks)} open" if spec.open_tasks else ""])
+        click.echo(printable(f"{datetime.fromtimestamp(spec.modified):%Y-%m-%d}  {spec.path}  ({', '.join(facts)})"))
+        for task in spec.open_tasks[:1]:
+            click.echo(f"{'':12}next: {printable(task)}")
+    if not found:
+        click.echo("No unfinished specs.", err=True)
+
+
+@click.command(epilog='Example: ctxroute handoff "start with the flaky test"')
+@click.argument("note", nargs=-1)
+@click.option("--session", help="The conversation's id.  [default: the latest in this project]")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+def handoff(note: tuple[str, ...], session: str | None, as_json: bool) -> None:
+    """Save and print a resume prompt, which the next conversation in this project receives."""
+    current_root()
+    require_daemon()
+    reply = daemon.call("/handoff", request(current_folder(), session=session, note=" ".join(note)))
+    click.echo(json.dumps(reply) if as_json else reply["handoff"])

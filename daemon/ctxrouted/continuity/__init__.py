@@ -1,0 +1,1 @@
+"""Carrying work from one context window to the next."""

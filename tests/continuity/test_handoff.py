@@ -1,0 +1,81 @@
+import pytest
+
+from support.shop import SHOP
+from support.talk import Talk, in_process
+
+TOKEN = "ghp_" + "a1B2" * 9
+SPEC = {"specs/coupons/tasks.md": "- [ ] Reject expired coupons\n"}
+
+
+@pytest.fixture
+def root(sandbox):
+    return sandbox.repository(SHOP | SPEC)
+
+
+def in_process_number(engine, root, number):
+    engine.index(root)
+    return Talk(engine.sandbox, root, in_process(engine.responder, engine.sandbox.env | {"CLAUDE_PID": number}))
+
+
+def test_content_and_who_receives_it(engine, root):
+    talk, parallel = in_process_number(engine, root, "1"), in_process_number(engine, root, "2")
+    parallel.event("SessionStart.startup")
+    talk.say(f"Make coupons stack, and deploy with {TOKEN}")
+    talk.say("ok, go ahead")
+    todos = [{"content": "Cap the discount", "status": "in_progress"}, {"content": "Read it", "status": "completed"}]
+    talk.tool("PostToolUse.Bash", {"todos": todos}, tool_name="TodoWrite")
+    talk.tool(
+        "PostToolUse.Bash", {"subject": "Tell billing"}, tool_name="TaskCreate", tool_response={"task": {"id": "7"}}
+    )
+    talk.edit("shop/pricing.py", "/ 100", "/ 100.0")
+    talk.shell("ls missing-folder")
+    engine.index(root).rescan()
+    talk.say("/handoff mind the rounding")
+    assert talk.reply["decision"] == "block" and "Handoff saved" in talk.reply["reason"]
+
+    others = [parallel.say("thanks"), parallel.event("SessionStart.compact"), parallel.event("SessionStart.clear")]
+    assert not any("Handoff" in context for context in others)
+    following = in_process_number(engine, root, "1")
+    context = following.event("SessionStart.clear")
+    expected = ["Make coupons stack", "mind the rounding", "Reject expired coupons", "Cap the discount", "Tell billing"]
+    expected += ["Files changed: shop/pricing.py", "shop/pricing.py:1-4 apply_discount", "on main", "ls missing-folder"]
+    assert [text for text in expected if text not in context] == []
+    assert (
+        TOKEN not in context and "Read it" not in context and "received the handoff" in following.reply["systemMessage"]
+    )
+    assert "Handoff" not in engine.talk(root).event("SessionStart.startup")
+    following.say("/handoff")
+    assert "Make coupons stack" in engine.talk(root).event("SessionStart.startup")
+
+
+def test_at_most_4_kb_and_lapses(engine, root):
+    talk = engine.talk(root)
+    for _ in range(5):
+        talk.say("修复购物车" * 500)
+    talk.tool("PostToolUse.Bash", {"todos": [{"content": "😀" * 500}] * 30}, tool_name="TodoWrite")
+    talk.shell("ls missing-folder")
+    talk.say("/handoff")
+    context = engine.talk(root).event("SessionStart.startup")
+    assert "ls missing-folder" in context and len(context.encode()) <= 4000
+    talk.say("/handoff")
+    engine.projects.memory.store.run("UPDATE handoffs SET at = at - 12 * 3600")
+    assert "Handoff" not in engine.talk(root).event("SessionStart.startup")
+
+
+def test_from_a_terminal_and_across_a_start_that_the_daemon_missed(sandbox, root):
+    sandbox.run("ctxroute", "index", cwd=root)
+    assert "nothing to hand off" in sandbox.run("ctxroute", "handoff", cwd=root, check=False).stderr
+    Talk(sandbox, root).say("Make coupons stack")
+    assert "Make coupons stack" in sandbox.run("ctxroute", "handoff", cwd=root).stdout
+    sandbox.run("ctxrouted", "restart")
+    assert "Make coupons stack" in Talk(sandbox, root).say("go on")
+
+
+def test_a_command_of_the_users_own_is_kept(sandbox, root):
+    sandbox.write(sandbox.claude, {"commands/handoff.md": "mine"})
+    assert "of your own" in sandbox.run("ctxroute", "init", cwd=root).stdout
+    talk = Talk(sandbox, root)
+    talk.say("/handoff")
+    assert "decision" not in talk.reply
+    sandbox.run("ctxroute", "uninstall", cwd=root)
+    assert (sandbox.claude / "commands/handoff.md").read_text() == "mine"
