@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import os
 import time
+from pathlib import Path
 from typing import Any
 
 from ctxroute import launch, lock, switches, transport
 from ctxroute.errors import CtxrouteError
+from ctxroute.hook import FORWARDED
 
 START_SECONDS = 30
 
@@ -23,6 +26,16 @@ def call(target: str, body: dict[str, Any] | None = None, seconds: float = 10) -
         raise Unavailable("the daemon does not answer; run `ctxrouted restart`") from error
     except OSError as error:
         raise Unavailable("the daemon is not running; run `ctxrouted start`") from error
+    return decoded(status, reply)
+
+
+def request(folder: Path, **fields: Any) -> dict[str, Any]:
+    """The body of a call about the project around `folder`."""
+    environment = {name: os.environ[name] for name in FORWARDED if name in os.environ}
+    return {"cwd": str(folder), "environment": environment, **fields}
+
+
+def decoded(status: int, reply: bytes) -> Any:
     if status == transport.OUTDATED:
         raise Unavailable("the daemon was from another version and has quit; run `ctxrouted start`")
     if status != transport.OK:
@@ -61,6 +74,11 @@ def stop() -> bool:
         lock.end(pid)
     launch.forget_attempts()
     return bool(pid)
+
+
+def require() -> None:
+    if not ensure():
+        raise CtxrouteError("the daemon was stopped; run `ctxrouted start` first")
 
 
 def ensure() -> bool:

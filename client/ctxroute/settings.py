@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from ctxroute import locations
 from ctxroute.sources import decode, read_regular
@@ -32,7 +33,13 @@ class Settings:
     guard_allow_paths: Sequence[str] = ()
     warn_at_percent: float = 70
     spec_roots: Sequence[str] = ()
+    holdout_percent: float = 0
+    port: int = 0  # none
     problems: tuple[str, ...] = ()
+
+    def holds_out(self, session: str) -> bool:
+        """Whether this conversation is one of the random share that gets no routing, for comparison."""
+        return crc32(session.encode(errors="replace")) % 10_000 < 100 * self.holdout_percent
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,8 @@ _RULES = {
     "token_budget": _Rule("a whole number of tokens, or 0 for none", lambda v: type(v) is int and v >= 0),
     "token_budget_hours": _Rule("a number above 0, up to 168", lambda v: type(v) in (int, float) and 0 < v <= 168),
     "warn_at_percent": _Rule("a number from 1 to 100", lambda v: type(v) in (int, float) and 1 <= v <= 100),
+    "holdout_percent": _Rule("a number from 0 to 100", lambda v: type(v) in (int, float) and 0 <= v <= 100),
+    "port": _Rule("a whole number from 1 to 65535, or 0 for none", lambda v: type(v) is int and 0 <= v <= 65535),
     "spec_roots": _Rule("a list of folders", _is_words),
     "guard_allow_rules": _Rule("a list of the guard's rule names", _is_words),
     "guard_allow_paths": _Rule("a list of paths", _is_words),

@@ -3,33 +3,20 @@
 import os
 from dataclasses import dataclass
 
-import numpy as np
-
 from ctxroute.agents.events import Place
 from ctxroute.listing import IGNORE_FILE
-from ctxroute.policy.deny import DenyRules, deny_rules
+from ctxroute.policy.deny import DenyRules
 from ctxroute.policy.sensitive import is_sensitive
-from ctxroute.query import parse_query
 from ctxroute.roles import is_noise
 from ctxroute.sources import Reader
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.pack.packer import NEEDS_CODE, Packed
+from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.pack.plan import Tier
-from ctxrouted.rank.network import Network, Networks, as_matrix
-from ctxrouted.rank.ranker import SHORTLIST, Workings, networks_for, score, with_memory, work_out
-from ctxrouted.rank.ranking import Ranking
-from ctxrouted.rank.recollection import Recollection
-from ctxrouted.routing import Routed
+from ctxrouted.rank.ranker import SHORTLIST
+from ctxrouted.rank.reasons import Reason
+from ctxrouted.routing import Routed, denied_in
 
 MAX_FILES = 10
-MAX_REASONS = 5
-
-
-@dataclass(frozen=True)
-class Reason:
-    feature: str
-    value: float
-    effect: float  # on the file's log-odds, against having the candidates' mean value
 
 
 @dataclass(frozen=True)
@@ -48,48 +35,24 @@ class Explanation:
     verdict: str | None  # on the file that was asked about
 
 
-def explain(routed: Routed, prompt: str, place: Place, path: str | None) -> Explanation:
-    snapshot, ranking, packed = routed.snapshot, routed.ranking, routed.packed
-    denied, networks = deny_rules(snapshot.root, place.start, place.agent_config), networks_for(snapshot)
-    workings = work_out(snapshot, parse_query(prompt), denied.covers, networks, routed.recollection)
-    reasons = _reasons(workings, networks["files"]) if workings else {}
-    if workings and routed.recollection:
-        _add_memory(reasons, workings, routed.recollection, networks)
-    files = [
-        ExplainedFile(name, round(ranked.probability, 4), packed.tiers.get(name, Tier.COLD), reasons.get(name, []))
-        for position, ranked in enumerate(ranking.files)
-        if (name := ranked.file.path) == path or name in packed.tiers or position < MAX_FILES
+def explain(routed: Routed, place: Place, path: str | None) -> Explanation:
+    verdict = path and (
+        _why_hidden(routed.snapshot, path, denied_in(routed.snapshot, place)) or _why_ranked_so(path, routed)
+    )
+    files = explained_files(routed, MAX_FILES, path)
+    return Explanation(round(routed.ranking.needs_code, 3), len(routed.packed.text), files, verdict)
+
+
+def explained_files(routed: Routed, count: int, also: str | None = None) -> list[ExplainedFile]:
+    """The best `count`, and any other that was sent."""
+    tiers, reasons = routed.packed.tiers, routed.ranking.reasons
+    return [
+        ExplainedFile(
+            path, round(ranked.probability, 4), tiers.get(path, Tier.COLD), reasons.of(path) if reasons else []
+        )
+        for position, ranked in enumerate(routed.ranking.files)
+        if (path := ranked.file.path) == also or path in tiers or position < count
     ]
-    verdict = path and (_why_hidden(snapshot, path, denied) or _why_ranked_so(path, workings, ranking, packed))
-    return Explanation(round(ranking.needs_code, 3), len(packed.text), files, verdict)
-
-
-def _reasons(workings: Workings, network: Network) -> dict[str, list[Reason]]:
-    matrix = as_matrix(workings.files, network.features)
-    scores, effects = network.score_matrix(matrix), np.empty_like(matrix)
-    for row in range(len(matrix)):
-        levelled = matrix.copy()
-        levelled[row] = matrix[row].mean() if len(scores) > 1 else 0  # a lone file has none to be set against
-        effects[row] = scores - network.score_matrix(levelled)
-    return {
-        workings.evidence.snapshot.at(slot).path: [
-            Reason(network.features[row], round(float(matrix[row, column]), 2), round(float(effects[row, column]), 2))
-            for row in np.argsort(-abs(effects[:, column]))[:MAX_REASONS]
-        ]
-        for column, slot in enumerate(workings.slots)
-    }
-
-
-def _add_memory(reasons: dict[str, list[Reason]], workings: Workings, memory: Recollection, networks: Networks) -> None:
-    """All that memory adds to a file goes under the name of its strongest part."""
-    scores = score(workings, networks)
-    gains = with_memory(workings, scores, memory, networks).files - scores.files
-    parts = {"keyword": memory.keyword, "topic": memory.topic, "heat": memory.heat, "lasting_heat": memory.lasting}
-    blank = float(networks["remembered_files"].score(dict.fromkeys(networks["remembered_files"].features, 0.0))[0])
-    for path, gain in zip(workings.paths, (gains - blank).tolist(), strict=True):
-        if abs(gain) >= 0.05:
-            name = next((name for name, part in parts.items() if path in part), "used_together")
-            reasons[path].insert(0, Reason(name, round(parts.get(name, {}).get(path, 0), 2), round(gain, 2)))
 
 
 def _why_hidden(snapshot: Snapshot, path: str, denied: DenyRules) -> str | None:
@@ -111,10 +74,11 @@ def _why_hidden(snapshot: Snapshot, path: str, denied: DenyRules) -> str | None:
     return f"git or {IGNORE_FILE} ignores it"
 
 
-def _why_ranked_so(path: str, workings: Workings | None, ranking: Ranking, packed: Packed) -> str:
+def _why_ranked_so(path: str, routed: Routed) -> str:
+    ranking, packed = routed.ranking, routed.packed
     if path in packed.tiers:
         return "its code is sent" if packed.tiers[path] == Tier.HOT else "it is outlined or named, without its code"
-    if workings and workings.evidence.snapshot.slots[path] in workings.evidence.attached:
+    if any(found.mention.attached and found.slot == routed.snapshot.slots[path] for found in ranking.named):
         return "the prompt attaches it with @, so the agent has it already"
     if ranking.needs_code < NEEDS_CODE:
         return "nothing is sent, because the prompt does not seem to be about this code"

@@ -23,10 +23,10 @@ log = logging.getLogger(__name__)
 
 
 class Projects:
-    def __init__(self) -> None:
+    def __init__(self, store: Store | None = None) -> None:
         self.loader = Loader(Cache(Path(locations.cache_folder(), "parsed.db")), Workers())
         self.models = ModelSource(load_settings().model, self._embed_all)
-        self.memory = Memory(Store(default_path()))
+        self.memory = Memory(store or Store(default_path()))
         self._loaded: dict[Path, LiveIndex] = {}
         self._used_at: dict[Path, float] = {}
         self._lock = threading.Lock()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ctxroute.wrapper import CLOSING, utf16_length
+from ctxrouted.continuity.keeper import WELCOME
 from support.shop import SHOP
 
 EXAMPLE = re.search(
@@ -103,6 +104,7 @@ def test_an_ordinary_hour_raises_no_notice(sandbox, engine):
         talk.shell(command)
 
     talk.event("SessionStart.startup")
+    assert list(replies.pop()[1].values()) == [WELCOME]
     for round in range(12):
         talk.say(f"the cart total should add fee number {round}")
         shell("git status --short && grep -rn total shop | head")
@@ -120,7 +122,7 @@ def test_an_ordinary_hour_raises_no_notice(sandbox, engine):
             shell("cat ../out; exit 1" if step < 2 else "cat ../out; exit 0")
         shell("rm -rf build && git add -A && git -c user.name=t -c user.email=t@example.invalid commit -qm 'Add a fee'")
         talk.event("Stop")
-    assert len(replies) > 300
+    assert len(replies) == 300
     assert [
         reply for name, reply in replies if reply and (name != "UserPromptSubmit" or "systemMessage" in reply)
     ] == []

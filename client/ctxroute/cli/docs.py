@@ -2,9 +2,7 @@ import json
 
 import click
 
-from ctxroute import daemon
-from ctxroute.cli.index import require_daemon, wait_for_index
-from ctxroute.cli.shared import current_folder, current_root, request
+from ctxroute.cli.index import ask_index
 from ctxroute.wrapper import printable
 
 
@@ -17,9 +15,6 @@ def docs() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 def stale(as_json: bool) -> None:
     """List references to symbols and paths that recent commits removed."""
-    root = current_root()
-    require_daemon()
-    wait_for_index(root)
-    report = daemon.call("/docs/stale", request(current_folder()), seconds=300)
+    report = ask_index("/docs/stale")
     lines = [printable(f"{dead['path']}:{dead['line']}  {dead['name']}") for dead in report["references"]]
     click.echo(json.dumps(report) if as_json else "\n".join(lines) or "No dead references.")

@@ -1,12 +1,10 @@
 import json
-import os
 from pathlib import Path
 
 import click
 
-from ctxroute import daemon
-from ctxroute.cli.index import require_daemon, wait_for_index
-from ctxroute.cli.shared import current_folder, current_root, request, text_of
+from ctxroute.cli.index import ask_index
+from ctxroute.cli.shared import in_project, text_of
 from ctxroute.wrapper import printable
 
 
@@ -16,11 +14,8 @@ from ctxroute.wrapper import printable
 @click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 def explain(prompt: tuple[str, ...], path: Path | None, as_json: bool) -> None:
     """Show each file's score for PROMPT, its tier, and the features behind it."""
-    root = current_root()
-    require_daemon()
-    wait_for_index(root)
-    relative = path and os.path.relpath(path.parent.resolve() / path.name, root)
-    report = daemon.call("/explain", request(current_folder(), prompt=text_of(prompt), file=relative))
+    relative = in_project(path) if path else None
+    report = ask_index("/explain", prompt=text_of(prompt), file=relative)
     if as_json:
         click.echo(json.dumps(report))
         return

@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from ctxroute import daemon
-from ctxroute.cli.shared import current_folder, request, warn_of_settings
-from ctxroute.errors import CtxrouteError
+from ctxroute.cli.shared import current_folder, current_root, request, warn_of_settings
 from ctxroute.project import require_root
 
 POLL_SECONDS = 0.1
@@ -24,9 +23,15 @@ def index(path: Path | None) -> None:
     index_and_report(root)
 
 
-def require_daemon() -> None:
-    if not daemon.ensure():
-        raise CtxrouteError("the daemon was stopped; run `ctxrouted start` first")
+require_daemon = daemon.require
+
+
+def ask_index(target: str, **fields: Any) -> Any:
+    """Call the daemon about this project, once that is indexed."""
+    root = current_root()
+    daemon.require()
+    wait_for_index(root)
+    return daemon.call(target, daemon.request(current_folder(), **fields), seconds=300)
 
 
 def index_and_report(root: Path, *, wait_for_download: bool = True) -> None:

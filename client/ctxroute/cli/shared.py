@@ -3,19 +3,20 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
 from ctxroute.agents import claude
 from ctxroute.agents.events import Place
+from ctxroute.daemon import request as request
 from ctxroute.errors import CtxrouteError
-from ctxroute.hook import FORWARDED
 from ctxroute.keywords import load_keywords
 from ctxroute.policy.deny import deny_rules
 from ctxroute.project import require_root
 from ctxroute.settings import load_settings
 from ctxroute.sources import decode
+
+as_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 
 
 def current_folder() -> Path:
@@ -43,10 +44,9 @@ def warn_of_settings(root: Path | None) -> None:
         click.echo(f"Warning: {problem}", err=True)
 
 
-def request(folder: Path, **fields: Any) -> dict[str, Any]:
-    """The body of a call about the project around `folder`."""
-    environment = {name: os.environ[name] for name in FORWARDED if name in os.environ}
-    return {"cwd": str(folder), "environment": environment, **fields}
+def in_project(path: Path) -> str:
+    """A path as it was typed, from the project's root."""
+    return os.path.relpath(path.parent.resolve() / path.name, require_root(current_folder()))
 
 
 def text_of(words: tuple[str, ...]) -> str:

@@ -61,6 +61,7 @@ class Memory:
                 f"DELETE FROM {table} WHERE at < ?",
                 now - (WINDOW_RETENTION if table in _OF_CONVERSATIONS else RETENTION),
             )
+        self.store.run("UPDATE journal SET prompt = '', text = '' WHERE at < ?", now - WINDOW_RETENTION)
         self.store.run("DELETE FROM touches WHERE rowid <= (SELECT max(rowid) FROM touches) - ?", MAX_TOUCHES)
         for (root,) in self.store.run("SELECT DISTINCT project FROM topics"):
             project = self.of(Path(root))

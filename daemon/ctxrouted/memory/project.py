@@ -101,6 +101,12 @@ class ProjectMemory:
             companions=self._companions,
         )
 
+    def attention(self, session: str, now: float) -> dict[str, float]:
+        """The hottest first."""
+        with self.lock:
+            heat = _heat(list(self.conversation(session).touches), now)
+        return {path: round(min(heat[path], 1), 3) for path in sorted(heat, key=lambda path: -heat[path])}
+
     def follow(self, snapshot: Snapshot) -> None:
         """Carry what was learned over to files' new names."""
         with self.lock:

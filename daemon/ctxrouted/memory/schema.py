@@ -34,6 +34,16 @@ MIGRATIONS = (
     CREATE TABLE threads (project TEXT, at REAL, session TEXT, thread TEXT, PRIMARY KEY (project, session));
     CREATE TABLE handoffs (project TEXT PRIMARY KEY, at REAL, session TEXT, process TEXT, text TEXT);
 
+    -- Each routed prompt, and the tool calls that it took. `searches` counts those before the first edit.
+    CREATE TABLE journal (
+        project TEXT, at REAL, session TEXT, turn TEXT, prompt TEXT, text TEXT, tokens INTEGER, milliseconds REAL,
+        needs_code REAL, files TEXT
+    );
+    CREATE TABLE efforts (
+        project TEXT, at REAL, session TEXT, turn TEXT, held_out INTEGER, calls INTEGER, searches INTEGER,
+        edited INTEGER, context INTEGER, PRIMARY KEY (session, turn)
+    );
+
     -- What each plugin said or did.
     CREATE TABLE plugin_events (project TEXT, at REAL, plugin TEXT, kind TEXT, message TEXT);
 
@@ -41,4 +51,17 @@ MIGRATIONS = (
     """,
 )
 
-TABLES = ("projects", "turns", "touches", "seen", "topics", "files", "threads", "handoffs", "plugin_events", "notes")
+TABLES = (
+    "projects",
+    "turns",
+    "touches",
+    "seen",
+    "topics",
+    "files",
+    "threads",
+    "journal",
+    "efforts",
+    "handoffs",
+    "plugin_events",
+    "notes",
+)

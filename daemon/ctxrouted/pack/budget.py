@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from ctxroute.wrapper import utf16_length
-
 MAX_CHARS = 8000
 CHARS_PER_TOKEN = 4  # the ceiling in characters follows the one in tokens at this rate
 
@@ -23,6 +21,3 @@ class Budget:
     @property
     def chars(self) -> int:
         return min(self.tokens * CHARS_PER_TOKEN, MAX_CHARS)
-
-    def share_used(self, text: str) -> float:
-        return max(utf16_length(text) / self.chars, estimate_tokens(text) / self.tokens)

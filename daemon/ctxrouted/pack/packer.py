@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ctxroute.sources import Reader, decode, split_lines
-from ctxroute.wrapper import wrap
+from ctxroute.wrapper import utf16_length, wrap
 from ctxrouted.index.loader import File, digest_of
 from ctxrouted.memory.seen import Seen, marker
-from ctxrouted.pack.budget import Budget
+from ctxrouted.pack.budget import Budget, estimate_tokens
 from ctxrouted.pack.plan import Tier, plan
 from ctxrouted.pack.render import Excerpt, render
 from ctxrouted.pack.repeats import now_seen, without_repeats
@@ -34,6 +34,7 @@ class Packed:
     tiers: dict[str, Tier] = field(default_factory=dict)  # of the files that the text shows or names
     stale: tuple[str, ...] = ()  # left out, because they have changed since they were indexed
     seen: dict[str, list[int]] = field(default_factory=dict)  # what it adds to the agent's window
+    tokens: int = 0  # estimated
 
 
 def pack(
@@ -53,12 +54,15 @@ def pack(
         parts = without_repeats(planned, sources.lines, audience.seen)
         blocks, excerpts = render(parts, sources.lines, audience.prefix)
         text = wrap([*blocks, *remarks])
-        used = budget.share_used(text)
+        tokens = estimate_tokens(text)
+        used = max(utf16_length(text) / budget.chars, tokens / budget.tokens)
         if used <= 1:
             seen = now_seen(parts, excerpts, sources.lines)
             for part in planned:
                 seen[part.file.path] += _PINNED if part.code and part.file in pinned else []
-            return Packed(text, tuple(excerpts), {p.file.path: p.tier for p in parts}, tuple(sources.stale), seen)
+            return Packed(
+                text, tuple(excerpts), {p.file.path: p.tier for p in parts}, tuple(sources.stale), seen, tokens
+            )
         # The plan counts characters, and only roughly. Dense text reaches the limit on tokens first.
         chars = int(min(chars, len(text)) / used * 0.98)
     return Packed()

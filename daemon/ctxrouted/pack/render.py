@@ -35,12 +35,12 @@ def render(parts: list[Part], sources: Mapping[str, list[str]], prefix: str = ""
             header = (
                 f"{place(prefix + path, group[0].start, group[-1].end)} {_names(part.file.document, group)}".rstrip()
             )
-            blocks.append("\n".join([redact(header), *_numbered(path, sources[path], shown)]))
+            blocks.append("\n".join([redact(header), *numbered(path, sources[path], shown)]))
             excerpts += [Excerpt(path, *lines) for lines in shown]
     for part in parts:
         if part.outline:
             path = part.file.path
-            lines = _numbered(path, sources[path], _signatures(part.file.document, part.outline))
+            lines = numbered(path, sources[path], _signatures(part.file.document, part.outline))
             blocks.append("\n".join([f"{redact(printable(prefix + path))} (outline)", *lines]))
     label = "Also related" if blocks else "Related"
     if pointers := [place(prefix + p.file.path, p.pointer.start, p.pointer.end) for p in parts if p.pointer]:
@@ -83,7 +83,7 @@ def _names(document: Document, group: list[RankedSpan]) -> str:
     return printable(", ".join(document.qualified_name(index) for index in list(indexes)[:MAX_NAMES]))
 
 
-def _numbered(path: str, lines: list[str], ranges: list[Range]) -> Iterator[str]:
+def numbered(path: str, lines: list[str], ranges: list[Range]) -> Iterator[str]:
     for start, end in ranges:
         for number, line in enumerate(redact_lines(lines, start, end, path), start):
             yield f"{number}\t{line if len(line) <= MAX_LINE_CHARS else line[:MAX_LINE_CHARS] + '…'}"

@@ -35,6 +35,10 @@ class Network:
         scores: Floats = inner[0] + self.second @ np.maximum(inner[1:], 0)
         return scores
 
+    @property
+    def score_of_nothing(self) -> float:
+        return float(self.biases[0] + self.second @ np.maximum(self.biases[1:], 0))
+
     def to_json(self) -> dict[str, Any]:
         def rounded(values: Floats) -> list[float]:
             return [float(f"{value:.4g}") for value in values]

@@ -1,7 +1,8 @@
 """Ranking in steps, each a fitted network: the prompt's terms, a shortlist, its files, their spans, and a gate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,7 @@ from ctxrouted.rank.files import file_features
 from ctxrouted.rank.gate import QUOTED_CHANCE, gate_features, quotes_a_line
 from ctxrouted.rank.network import Features, Networks, shipped_networks, sigmoid, softmax
 from ctxrouted.rank.ranking import RankedFile, RankedSpan, Ranking
+from ctxrouted.rank.reasons import Reasons
 from ctxrouted.rank.recollection import Recollection, declared_boost, file_memory, gate_memory, span_memory
 from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.spans import span_features
@@ -31,7 +33,7 @@ LEARNED_CHANCE = 0.9  # that a prompt needs code, if it holds a keyword or match
 
 @dataclass(frozen=True)
 class Workings:
-    """Each step's features, for fitting and for `ctxroute explain`."""
+    """Each step's features, which fitting needs too."""
 
     evidence: Evidence
     everywhere: Features  # by slot
@@ -40,7 +42,7 @@ class Workings:
     table: SpanTable
     spans: Features
 
-    @property
+    @cached_property
     def paths(self) -> list[str]:
         return [self.evidence.snapshot.at(slot).path for slot in self.slots]
 
@@ -66,8 +68,10 @@ def rank(
     workings = work_out(snapshot, query, is_hidden, networks, memory)
     if workings is None:
         return Ranking()
-    scores = score(workings, networks)
-    return _conclude(workings, with_memory(workings, scores, memory, networks) if memory else scores, memory)
+    plain = score(workings, networks)
+    scores = with_memory(workings, plain, memory, networks) if memory else plain
+    reasons = Reasons(workings.paths, workings.files, networks["files"], memory, scores.files - plain.files)
+    return replace(_conclude(workings, scores, memory), reasons=reasons)
 
 
 def networks_for(snapshot: Snapshot) -> Networks:
@@ -120,7 +124,12 @@ def with_memory(workings: Workings, scores: Scores, memory: Recollection, networ
         networks[name].score(features) if features else np.zeros(1)
         for name, features in memory_features(workings, scores, memory).items()
     )
-    files = files + scores.files + declared_boost(memory, workings.paths, softmax(scores.files))
+    files = (
+        files
+        - networks["remembered_files"].score_of_nothing
+        + scores.files
+        + declared_boost(memory, workings.paths, softmax(scores.files))
+    )
     if sigmoid(np.array(scores.gate)) < CHAT_CHANCE and gate[0] > 0:
         # Only the work under way makes this prompt one about code, so its words must not lead anywhere else.
         files = files - OFF_SUBJECT * np.array([not memory.bears_on(path) for path in workings.paths])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ctxrouted.index.loader import File
 from ctxrouted.rank.names import NamedFile
+from ctxrouted.rank.reasons import Reasons
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +31,4 @@ class Ranking:
     needs_code: float = 0.0  # the probability that the prompt is about the code at all
     named: tuple[NamedFile, ...] = ()  # by their paths, beyond doubt
     fit: float = 0.0  # how much of the prompt the best files account for, to compare one project with another
+    reasons: Reasons | None = None

@@ -1,8 +1,11 @@
 """Answering a prompt, and learning from it."""
 
+import time
+
 from ctxroute.agents.events import PromptSubmitted, Reply
 from ctxroute.query import Query
 from ctxroute.sources import Reader, decode
+from ctxrouted.memory import journal
 from ctxrouted.memory.activity import Access, Kind
 from ctxrouted.responder.scene import Scene
 from ctxrouted.routing import Routed
@@ -12,14 +15,17 @@ ATTACHED_LINES = 2000  # the host attaches no more of a file than this
 
 def on_prompt(scene: Scene, event: PromptSubmitted, query: Query) -> tuple[Reply, tuple[str, ...]]:
     """The reply, and the files that it shows or names."""
+    store = scene.projects.memory.store
     scene.session.delegated.clear()
+    journal.begin_effort(store, scene.root, event, scene.is_held_out, scene.now)
     try:
         routed = scene.route(query, scene.recalled_note(query.text))  # or `NotReady`, and the hook searches by itself
     finally:
         # After routing, which must see the topics as they were.
         scene.memory.begin_turn(event.session, event.turn, query, scene.now)
     scene.memory.record(event.session, event.agent, event.turn, _mentions(scene, routed), scene.now)
-    problems = (*routed.problems, *filter(None, [scene.projects.memory.store.problem]))
+    journal.record_turn(store, event, query.text, routed, scene.now, time.time() - scene.now)
+    problems = (*routed.problems, *filter(None, [store.problem]))
     return Reply(routed.packed.text, scene.session.once(problems)), tuple(routed.packed.tiers)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ctxroute import switches
+from ctxroute.agents.claude_window import context_tokens
 from ctxroute.agents.events import (
     Action,
     Event,
@@ -23,6 +24,7 @@ from ctxroute.project import marked_root
 from ctxroute.query import Query, is_from_host, parse_query
 from ctxroute.wrapper import wrap
 from ctxrouted.continuity import keeper
+from ctxrouted.memory import journal
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.learning import learn_from_tool
 from ctxrouted.plugins.host import Host
@@ -127,9 +129,13 @@ def _context_for(scene: Scene, rewound: bool) -> str:
     match event := scene.event:
         case SessionStarted():
             scene.projects.open(scene.root)
-            return working_set.restore(scene) if event.source == "compact" else ""
+            return working_set.restore(scene) if event.source == "compact" and not scene.is_held_out else ""
         case ToolStarting() if event.call.action == Action.DELEGATE:
             scene.session.delegated[event.call.id] = event.call
+        case Stopped():
+            journal.note_context(
+                scene.projects.memory.store, event, context_tokens(scene.session.status, event.transcript)
+            )
         case SubagentStarted():
             return subagents.on_start(scene, event)
         case ToolFinished():
@@ -140,6 +146,7 @@ def _context_for(scene: Scene, rewound: bool) -> str:
 def _after_tool(scene: Scene, event: ToolFinished, rewound: bool) -> str:
     scene.projects.open(scene.root)
     keeper.on_tool(scene, event)
+    journal.count_call(scene.projects.memory.store, event)
     accesses = learn_from_tool(scene.projects.memory, scene.root, event, scene.now)
     if rewound:  # a rewind shows in the transcript only after the next prompt, which so got less than it should have
         return scene.route(parse_query(scene.session.prompt)).packed.text

@@ -8,6 +8,7 @@ from pathlib import Path
 from ctxroute.agents.events import Event
 from ctxroute.policy.deny import DenyRules, deny_rules
 from ctxroute.query import Query
+from ctxroute.settings import load_settings
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.memory.conversation import Conversation
 from ctxrouted.memory.notes.notebook import Recalled
@@ -15,6 +16,7 @@ from ctxrouted.memory.project import ProjectMemory
 from ctxrouted.memory.seen import marker
 from ctxrouted.pack.packer import Packed
 from ctxrouted.projects import Projects
+from ctxrouted.rank.ranking import Ranking
 from ctxrouted.responder.sessions import Session
 from ctxrouted.routing import Request, Routed, route
 
@@ -43,8 +45,14 @@ class Scene:
     def denied(self) -> DenyRules:
         return deny_rules(self.root, self.event.place.start, self.event.place.agent_config)
 
+    @cached_property
+    def is_held_out(self) -> bool:
+        return load_settings().holds_out(self.event.session)
+
     def route(self, query: Query, note: Recalled | None = None) -> Routed:
         """Route a prompt for this agent, and note that the agent now has the result."""
+        if self.is_held_out:
+            return Routed(self.index.builder.snapshot, None, Ranking(), Packed(), ())
         remarks = (note.text,) if note else ()
         routed = route(self.index, Request(query, self.event.place, self.memory, self.conversation, remarks, self.now))
         self.sent(routed.packed, note)

@@ -13,7 +13,20 @@ from ctxroute import transport
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
 from ctxrouted.routing import NotReady
-from ctxrouted.server import continuity, hooks, memory, notes, plugins, queries, status, statusline
+from ctxrouted.server import (
+    attention,
+    code,
+    continuity,
+    hooks,
+    memory,
+    notes,
+    plugins,
+    queries,
+    reports,
+    status,
+    statusline,
+)
+from ctxrouted.server.mcp import LazyMCP
 from ctxrouted.server.state import Daemon
 
 
@@ -29,8 +42,9 @@ def create_app(daemon: Daemon) -> ASGIApp:
         title="ctxroute", version=ctxroute.__version__, docs_url=None, redoc_url=None, default_response_class=_AsciiJSON
     )
     app.state.daemon = daemon
-    for module in (continuity, hooks, memory, notes, plugins, queries, status, statusline):
+    for module in (attention, code, continuity, reports, hooks, memory, notes, plugins, queries, status, statusline):
         app.include_router(module.router)
+    app.add_route("/mcp", LazyMCP(daemon))  # type: ignore[arg-type]
     app.add_exception_handler(CtxrouteError, _explain)
     app.add_exception_handler(NotReady, _explain)
     return _UpgradeCheck(app, daemon)

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Request
 
 from ctxroute import switches
 from ctxroute.project import require_root
-from ctxrouted import routing
 from ctxrouted.plugins.docfresh.dead import dead_references
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of
@@ -62,9 +61,5 @@ def switch_plugin(body: Switching, request: Request) -> dict[str, Any]:
 
 @router.post("/docs/stale")
 def stale_docs(body: InProject, request: Request) -> dict[str, Any]:
-    snapshot = routing.current(body.index(request))
-    return {
-        "references": [
-            asdict(dead) for dead in dead_references(snapshot, routing.denied_in(snapshot, body.place).covers)
-        ]
-    }
+    view = body.view(request)
+    return {"references": [asdict(dead) for dead in dead_references(view.snapshot, view.denied.covers)]}

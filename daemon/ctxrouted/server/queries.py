@@ -13,6 +13,7 @@ from ctxroute.errors import CtxrouteError
 from ctxroute.project import require_root
 from ctxroute.query import parse_query
 from ctxrouted import routing
+from ctxrouted.browse.view import View
 from ctxrouted.explain import explain
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.server.state import daemon_of
@@ -33,6 +34,10 @@ class InProject(BaseModel):
 
     def index(self, request: Request) -> LiveIndex:
         return daemon_of(request).projects.open(require_root(Path(self.cwd)))
+
+    def view(self, request: Request) -> View:
+        snapshot = routing.current(self.index(request))
+        return View(snapshot, routing.denied_in(snapshot, self.place))
 
 
 class Indexing(InProject):
@@ -78,7 +83,7 @@ def route_prompt(body: Prompt, request: Request) -> dict[str, Any]:
 
 @router.post("/explain")
 def explain_prompt(body: Question, request: Request) -> dict[str, Any]:
-    return asdict(explain(body.routed(request), body.prompt, body.place, body.file))
+    return asdict(explain(body.routed(request), body.place, body.file))
 
 
 @router.post("/search")

@@ -1,0 +1,1 @@
+"""Questions about the code itself: a map, an outline, references, the graph."""

@@ -1,0 +1,53 @@
+"""The routes behind `ctxroute map`, `outline` and `graph`."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from ctxrouted.browse.repo_map import repo_map
+from ctxrouted.server.queries import InProject
+
+router = APIRouter()
+
+
+class Mapping(InProject):
+    tokens: int = Field(default=1000, ge=20, le=100_000)
+    query: str = ""
+
+
+class OfFile(InProject):
+    path: str = Field(description="Relative to the project's root")
+
+
+class OfSymbol(InProject):
+    symbol: str
+
+
+class OfGraph(InProject):
+    question: Literal["stats", "rank", "deps", "path", "cycles", "export"]
+    paths: list[str] = Field(default=[])
+    limit: int = Field(default=20, ge=1)
+
+
+@router.post("/map")
+def map_project(body: Mapping, request: Request) -> dict[str, str]:
+    return {"map": repo_map(body.view(request), body.tokens, body.query)}
+
+
+@router.post("/outline")
+def outline(body: OfFile, request: Request) -> dict[str, str]:
+    return {"outline": body.view(request).outline(body.path)}
+
+
+@router.post("/references")
+def references(body: OfSymbol, request: Request) -> dict[str, Any]:
+    return {"references": [asdict(reference) for reference in body.view(request).references(body.symbol)]}
+
+
+@router.post("/graph")
+def graph(body: OfGraph, request: Request) -> dict[str, Any]:
+    from ctxrouted.browse.network import answer
+
+    return answer(body.view(request), body.question, body.paths, body.limit)
