@@ -19,16 +19,21 @@ def main() -> None:
 
 @main.command(epilog="Example: ctxrouted start")
 @click.option("--foreground", is_flag=True, help="Run in this terminal, or under a service manager.")
-def start(foreground: bool) -> None:
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="Also listen on this port of 127.0.0.1.")
+def start(foreground: bool, port: int | None) -> None:
     """Start the daemon, and return once it answers."""
     from ctxroute import daemon, switches
+    from ctxroute.settings import load_settings
     from ctxrouted.server.start import run
 
     if not foreground:
         click.echo("Started." if daemon.start() else "Already running.")
+        if port or load_settings().port:
+            opened = daemon.call("/port", {"port": port or 0})
+            click.echo(f"Listening on 127.0.0.1:{opened['port']}.")
         return
     switches.stopped().set(False)
-    if not run(None, foreground=True):
+    if not run(None, foreground=True, port=port or 0):
         raise click.ClickException("the daemon is already running; `ctxrouted stop` ends it")
 
 

@@ -17,6 +17,7 @@ from ctxrouted.server import (
     attention,
     code,
     continuity,
+    dashboard,
     hooks,
     memory,
     notes,
@@ -42,7 +43,20 @@ def create_app(daemon: Daemon) -> ASGIApp:
         title="ctxroute", version=ctxroute.__version__, docs_url=None, redoc_url=None, default_response_class=_AsciiJSON
     )
     app.state.daemon = daemon
-    for module in (attention, code, continuity, reports, hooks, memory, notes, plugins, queries, status, statusline):
+    for module in (
+        dashboard,
+        attention,
+        code,
+        continuity,
+        reports,
+        hooks,
+        memory,
+        notes,
+        plugins,
+        queries,
+        status,
+        statusline,
+    ):
         app.include_router(module.router)
     app.add_route("/mcp", LazyMCP(daemon))  # type: ignore[arg-type]
     app.add_exception_handler(CtxrouteError, _explain)

@@ -15,6 +15,7 @@ import uvloop
 
 from ctxroute import __version__, launch, locations
 from ctxroute.errors import CtxrouteError
+from ctxroute.settings import load_settings
 from ctxroute.storage import stamp
 from ctxrouted.projects import Projects
 from ctxrouted.responder.responder import Responder
@@ -27,13 +28,13 @@ STABLE_SECONDS = 60  # a daemon that lives this long, or quits in good order, re
 log = logging.getLogger(__name__)
 
 
-def serve(projects: Projects) -> None:
+def serve(projects: Projects, port: int = 0) -> None:
     """Returns when a signal or an upgrade ends it."""
     # Every numpy call hands the interpreter to the indexer, which by default keeps it for 5 ms.
     sys.setswitchinterval(0.0002)
     listener = _listen()
     try:
-        uvloop.run(_serve(projects, listener))
+        uvloop.run(_serve(projects, listener, port or load_settings().port))
     finally:
         projects.close()
         log.info("stopped")
@@ -52,7 +53,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve(projects: Projects, listener: socket.socket) -> None:
+async def _serve(projects: Projects, listener: socket.socket, port: int) -> None:
     path, quitting = Path(listener.getsockname()), asyncio.Event()
 
     def quit() -> None:
@@ -61,15 +62,22 @@ async def _serve(projects: Projects, listener: socket.socket) -> None:
             path.unlink(missing_ok=True)
         quitting.set()
 
-    app = create_app(Daemon(projects, Responder(projects), quit))
+    daemon = Daemon(projects, Responder(projects), quit)
+    app = create_app(daemon)
     options = {"log_config": None, "access_log": False, "proxy_headers": False, "timeout_graceful_shutdown": 1}
     server = _Server(uvicorn.Config(app, lifespan="off", ws="none", **options))  # type: ignore[arg-type]
     server.quitting = quitting
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, quit)
     log.info("ctxrouted %s listens on %s", __version__, path)
+    if port:
+        try:
+            await daemon.listen(port, app)
+        except CtxrouteError as error:
+            log.warning("%s", error)
     tidying = asyncio.create_task(_tidy(projects, path, quitting))
     await server.serve([listener])
+    daemon.port.close()
     tidying.cancel()
 
 

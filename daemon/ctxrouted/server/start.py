@@ -12,7 +12,7 @@ from ctxrouted.server import logs
 HUNG_SECONDS = 10  # a holder of the lock that stays silent this long is replaced
 
 
-def run(root: Path | None, foreground: bool) -> bool:
+def run(root: Path | None, foreground: bool, port: int = 0) -> bool:
     """Serve until stopped, with `root` loading from the start. False if another daemon is there already."""
     os.umask(0o077)
     held = _take_over()
@@ -30,7 +30,7 @@ def run(root: Path | None, foreground: bool) -> bool:
             projects.open(root)
         from ctxrouted.server.serve import serve
 
-        serve(projects)
+        serve(projects, port)
     return True
 
 

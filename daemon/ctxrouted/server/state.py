@@ -4,12 +4,17 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from fastapi import Request
+from starlette.types import ASGIApp
 
+from ctxroute import __version__
+from ctxroute.agents.events import Place
 from ctxrouted.memory.memory import Memory
 from ctxrouted.projects import Projects
 from ctxrouted.responder.responder import Responder
+from ctxrouted.server.port import Port
 
 LATENCY_SAMPLES = 1000
 
@@ -21,10 +26,24 @@ class Daemon:
     quit: Callable[[], None]
     started_at: float = field(default_factory=time.monotonic)
     latencies: deque[float] = field(default_factory=lambda: deque(maxlen=LATENCY_SAMPLES))  # of prompts, in seconds
+    port: Port = field(default_factory=Port)
+    viewer: Place | None = None  # where `ctxroute dashboard` last ran
 
     @property
     def memory(self) -> Memory:
         return self.projects.memory
+
+    async def listen(self, port: int, app: ASGIApp) -> None:
+        await self.port.open(port, app, self._public_status)
+
+    def _public_status(self) -> dict[str, Any]:
+        """Anyone on the machine may read this, so it holds no names and no free text."""
+        return {
+            "version": __version__,
+            "uptime_seconds": round(time.monotonic() - self.started_at, 1),
+            "projects_loaded": len(self.projects.loaded()),
+            "indexing": any(not index.is_complete for index, _ in self.projects.loaded()),
+        }
 
 
 def daemon_of(request: Request) -> Daemon:
