@@ -57,7 +57,7 @@ export function figures(index, latency, burn, recent) {
   const limits = burn ? burn.limits.map(limit).join(" · ") || "no limit is known" : "the burnrate plugin is off";
   return [
     figure("Index", index?.state ?? "–", index?.size ?? "no project yet"),
-    figure("Sent", count(tokens, "token"), `in the last ${count(recent.length, "turn")}`),
+    figure("Sent", count(tokens, "token"), recent.length ? `in the last ${count(recent.length, "turn")}` : "no turn yet"),
     figure("Median latency", ...(latency.prompts ? [`${latency.p50} ms`, slowest] : ["–", "no prompt since the start"])),
     figure("Burn rate", burn ? `${count(burn.tokens_per_minute, "token")}/min` : "–", limits),
   ];
@@ -81,7 +81,7 @@ function welcome(hasProject) {
   return [
     box("h3", "No prompts yet"),
     box("ol", ...steps.map((step) => box("li", ...step))),
-    note(hasProject && "Or try a prompt on this page now. It goes to no model, and nothing is learned from it."),
+    note(hasProject && "Or try a prompt on this page now. It stays on this machine, and nothing is learned from it."),
   ];
 }
 
@@ -94,6 +94,7 @@ function reason({ feature, value, effect }) {
 
 function rankedFile(file) {
   const reasons = file.reasons.filter(({ effect }) => Math.abs(effect) >= 0.05).slice(0, SHOWN_REASONS);
+  reasons.sort((a, b) => b.effect - a.effect);
   return box(
     `div.ranked.${file.tier}`,
     box("code", file.path),
