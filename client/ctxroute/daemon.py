@@ -68,10 +68,14 @@ def start() -> bool:
 
 def stop() -> bool:
     """Returns once it is gone; False if it was not running."""
+    from ctxroute.install import service  # which imports this module
+
     with contextlib.suppress(OSError):  # a state folder that cannot be written must not keep the daemon alive
         switches.stopped().set(True)
-    if pid := lock.holder():
-        lock.end(pid)
+    pid = lock.holder()
+    service.stop()
+    if left := lock.holder():
+        lock.end(left)
     launch.forget_attempts()
     return bool(pid)
 

@@ -63,10 +63,14 @@ def forget_attempts() -> None:
     (runtime_folder() / "attempts").unlink(missing_ok=True)
 
 
+def daemon_environment() -> dict[str, str]:
+    return {k: v for k, v in os.environ.items() if k.upper() in _KEPT_NAMES or k.startswith(_KEPT_PREFIXES)}
+
+
 def spawn(root: Path | None = None) -> None:
     """Run the daemon detached. It forks twice because the host kills a timed-out hook's descendants."""
     command = [sys.executable, "-P", "-m", "ctxrouted", "serve", *([str(root)] if root else [])]
-    kept = {k: v for k, v in os.environ.items() if k.upper() in _KEPT_NAMES or k.startswith(_KEPT_PREFIXES)}
+    kept = daemon_environment()
     if child := os.fork():
         os.waitpid(child, 0)
         return

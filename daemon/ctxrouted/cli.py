@@ -82,13 +82,37 @@ def logs(lines: int, follow: bool) -> None:
             click.echo(log.read(), nl=False)
 
 
+@main.group(epilog="Example: ctxrouted service install")
+def service() -> None:
+    """Have systemd or launchd run the daemon."""
+
+
+@service.command(epilog="Example: ctxrouted service install")
+def install() -> None:
+    """Start the daemon now and at each login, and again if it fails."""
+    from ctxroute.install import service
+
+    click.echo(f"Installed {service.install()}. The daemon is running.")
+
+
+@service.command(epilog="Example: ctxrouted service uninstall")
+def uninstall() -> None:
+    """Stop the service and remove it."""
+    from ctxroute.install import service
+
+    click.echo("Removed. Hooks start the daemon when they need it." if service.uninstall() else "No service found.")
+
+
 @main.command(hidden=True)
 @click.argument("root", required=False, type=Path)
-def serve(root: Path | None) -> None:
+@click.option("--supervised", is_flag=True, help="The service manager is the caller.")
+def serve(root: Path | None, supervised: bool) -> None:
     """What a background start runs."""
+    from ctxroute.install.service import hand_over
     from ctxrouted.server.start import run
 
-    run(root, foreground=False)
+    if supervised or not hand_over():
+        run(root, foreground=False)
 
 
 @main.command(hidden=True)
