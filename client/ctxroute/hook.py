@@ -30,8 +30,9 @@ def _answer(payload: bytes) -> bytes:
     headers = "".join(
         f"X-{name.replace('_', '-')}: {posix.environ.get(name.encode(), b'').hex()}\r\n" for name in FORWARDED
     )
+    agent = variable("CTXROUTE_AGENT") or "claude"
     try:
-        status, body = exchange("POST", "/hooks/claude", payload, PATIENCE_SECONDS, headers)
+        status, body = exchange("POST", f"/hooks/{agent}", payload, PATIENCE_SECONDS, headers)
     except OSError:
         status, body = 0, b""
     if status == OK:
@@ -42,4 +43,4 @@ def _answer(payload: bytes) -> bytes:
     site.main()  # the hook's interpreter starts without site-packages
     from ctxroute.offline.respond import respond
 
-    return respond(payload, status, body)
+    return respond(agent, payload, status, body)

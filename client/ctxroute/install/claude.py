@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ctxroute.errors import CtxrouteError
-from ctxroute.install import claude_hooks, claude_statusline, settings_file
+from ctxroute.install import claude_statusline, hook_entries, settings_file
 from ctxroute.install.git_exclude import keep_out_of_git
 from ctxroute.install.settings_file import Outcome, Settings, ShapeError
 
@@ -37,7 +37,7 @@ def project_settings(root: Path) -> Path:
 
 def install(path: Path, *, status_line: bool = True) -> Outcome:
     def with_ours(settings: Settings) -> Settings:
-        settings = claude_hooks.with_ours(settings)
+        settings = hook_entries.with_ours(settings)
         if not status_line:
             return claude_statusline.without_ours(settings)
         return claude_statusline.with_ours(settings, may_add=not any(map(_may_set_status_line, _overridden_by(path))))
@@ -52,14 +52,14 @@ def install(path: Path, *, status_line: bool = True) -> Outcome:
 def uninstall(path: Path) -> Outcome:
     _refuse_escape(path)
     return settings_file.undo(
-        path, lambda settings: claude_statusline.without_ours(claude_hooks.without_ours(settings))
+        path, lambda settings: claude_statusline.without_ours(hook_entries.without_ours(settings))
     )
 
 
 def is_installed(path: Path) -> bool:
     """Whether this file runs ctxroute on every event. False if it cannot be read, or names a removed installation."""
     try:
-        return claude_hooks.has_ours(settings_file.read(path))
+        return hook_entries.has_ours(settings_file.read(path))
     except (CtxrouteError, ShapeError):
         return False
 

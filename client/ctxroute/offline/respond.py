@@ -6,26 +6,26 @@ import signal
 from pathlib import Path
 
 from ctxroute import launch, switches, transport
-from ctxroute.agents import claude
+from ctxroute.agents import adapter_for
 from ctxroute.agents.events import Event, PromptSubmitted, Reply, ToolFinished, ToolStarting
 from ctxroute.errors import CtxrouteError
 
 LIMIT_SECONDS = 0.95
 
 
-def respond(payload: bytes, status: int, body: bytes) -> bytes:
+def respond(agent: str, payload: bytes, status: int, body: bytes) -> bytes:
     """`status` is the daemon's HTTP status, or 0 if there was none."""
     # The search watches the clock itself. This is for a file system that stops answering.
     signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
     signal.setitimer(signal.ITIMER_REAL, LIMIT_SECONDS)
-    event = claude.parse_event(payload, os.environ)
-    if event is None:
+    adapter = adapter_for(agent)
+    if adapter is None or (event := adapter.parse_event(payload, os.environ)) is None:
         return b""
     root = event.place.root()
     if switches.why_off(root):
         return b""
     try:
-        reply = claude.format_reply(event, _reply(event, root))
+        reply = adapter.format_reply(event, _reply(event, root))
         return body if status == transport.FORMAT_FIRST else reply
     finally:
         # Last, so that the daemon's start does not take the processor from the search.
@@ -37,8 +37,9 @@ def respond(payload: bytes, status: int, body: bytes) -> bytes:
 def _reply(event: Event, root: Path | None) -> Reply:
     if root and isinstance(event, PromptSubmitted):
         from ctxroute.offline.search import cold_context
+        from ctxroute.settings import load_settings
 
-        return Reply(cold_context(root, event.place, event.prompt))
+        return Reply("" if load_settings().holds_out(event.session) else cold_context(root, event.place, event.prompt))
     if isinstance(event, ToolStarting) and switches.plugin_is_on("guard", root):
         from ctxroute.policy.guard import judge
 

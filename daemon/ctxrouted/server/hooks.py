@@ -7,7 +7,7 @@ import time
 from fastapi import APIRouter, Request, Response
 
 from ctxroute import transport
-from ctxroute.agents import claude
+from ctxroute.agents import FORGETFUL, adapter_for
 from ctxroute.agents.events import PromptSubmitted
 from ctxroute.hook import FORWARDED
 from ctxrouted.server.state import daemon_of
@@ -15,17 +15,19 @@ from ctxrouted.server.state import daemon_of
 router = APIRouter()
 
 
-@router.post("/hooks/claude")
-async def claude_hook(request: Request) -> Response:
-    """Takes a hook's payload as Claude Code sends it, and answers with what the hook should print."""
+@router.post("/hooks/{agent}")
+async def hook(agent: str, request: Request) -> Response:
+    """Takes a hook's payload as the agent sends it, and answers with what the hook should print."""
     began, daemon = time.perf_counter(), daemon_of(request)
     headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
     environment = {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()}
-    event = claude.parse_event(await request.body(), environment)
-    if event is None:
+    adapter = adapter_for(agent)
+    if adapter is None or (event := adapter.parse_event(await request.body(), environment)) is None:
         return Response()
+    if agent in FORGETFUL and isinstance(event, PromptSubmitted):
+        await asyncio.to_thread(daemon.memory.drop_from_window, event.session, event.agent)
     reply = await asyncio.to_thread(daemon.responder.respond, event)
     if isinstance(event, PromptSubmitted):
         daemon.latencies.append(time.perf_counter() - began)
     status = transport.FORMAT_FIRST if reply.format else transport.OK
-    return Response(claude.format_reply(event, reply), status, media_type="application/json")
+    return Response(adapter.format_reply(event, reply), status, media_type="application/json")

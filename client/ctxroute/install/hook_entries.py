@@ -1,5 +1,6 @@
-"""Our entries in the `hooks` object of Claude Code's settings: event -> groups -> handlers."""
+"""Our entries in the `hooks` object of an agent's settings: event -> groups -> handlers."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ctxroute.install.hooks import EVENTS, Event, hook_command, is_live, is_ours
@@ -9,10 +10,12 @@ Group = dict[str, Any]
 Handler = dict[str, Any]
 
 
-def with_ours(settings: Settings) -> Settings:
+def with_ours(settings: Settings, events: Iterable[Event] | None = None, agent: str = "") -> Settings:
+    """By default, Claude Code's hooks."""
+    command = f"export CTXROUTE_AGENT={agent}; {hook_command()}" if agent else hook_command()
     wanted: dict[str, list[Group]] = {}
-    for event in EVENTS:
-        wanted.setdefault(event.name, []).append(_group(event))
+    for event in events or EVENTS:
+        wanted.setdefault(event.name, []).append(_group(event, command))
     return _with_exactly(settings, wanted)
 
 
@@ -21,7 +24,7 @@ def without_ours(settings: Settings) -> Settings:
 
 
 def has_ours(settings: Settings) -> bool:
-    """Whether every event has a hook of ours whose installation still exists."""
+    """Whether each of Claude Code's events has a hook of ours whose installation still exists."""
     hooks = _hooks(settings)
     return all(
         any(is_live(handler["command"]) for group in _ours(hooks.get(event.name)) for handler in group["hooks"])
@@ -29,8 +32,8 @@ def has_ours(settings: Settings) -> bool:
     )
 
 
-def _group(event: Event) -> Group:
-    handler = {"type": "command", "command": hook_command(), "timeout": event.timeout}
+def _group(event: Event, command: str) -> Group:
+    handler = {"type": "command", "command": command, "timeout": event.timeout}
     return {"matcher": event.matcher, "hooks": [handler]} if event.matcher else {"hooks": [handler]}
 
 
