@@ -1,5 +1,6 @@
 """Which events are hooked, and the command that they run."""
 
+import json
 import os
 import shlex
 import sys
@@ -28,6 +29,9 @@ EVENTS = (
     Event("SubagentStart"),
 )
 
+# The plugin alone has these commands. It answers them in a hook, so that no shell sees their arguments.
+_SLASH_COMMANDS = Event("UserPromptExpansion", "^ctxroute:(status|explain|on|off)$", timeout=30)
+
 # Marks a command as ours, whichever version wrote it. Changing it would orphan the hooks of earlier installs.
 _SIGNATURE = "from ctxroute.hook import main"
 
@@ -49,6 +53,21 @@ def client_command(import_main: str) -> str:
     python = shlex.quote(sys.executable)
     folder = shlex.quote(str(Path(ctxroute.__file__).parent.parent))
     return f"[ -x {python} ] || exit 0; exec {python} -I -S -c {shlex.quote(_CODE.format(import_main))} {folder}"
+
+
+def plugin_hooks() -> str:
+    """The plugin's hooks/hooks.json, which scripts/plugin-hooks writes."""
+    hooks: dict[str, list[object]] = {}
+    for event in (*EVENTS, _SLASH_COMMANDS):
+        handler = {"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/run", "args": [event.name]}
+        matcher = {"matcher": event.matcher} if event.matcher else {}
+        hooks.setdefault(event.name, []).append({**matcher, "hooks": [{**handler, "timeout": event.timeout}]})
+    return json.dumps({"hooks": hooks}, indent=2)
+
+
+def plugin_launcher_script() -> str:
+    """What the plugin's hooks/run needs to know of this installation."""
+    return f"python={shlex.quote(sys.executable)}\nhook() {{\n{hook_command()}\n}}"
 
 
 def is_ours(command: str) -> bool:

@@ -1,0 +1,1 @@
+"""Finding out whether ctxroute works here, and describing it for a bug report."""

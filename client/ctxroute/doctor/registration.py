@@ -1,0 +1,111 @@
+"""What Claude Code's settings say about our hooks."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ctxroute.agents.fields import field, items, text
+from ctxroute.doctor.finding import Finding
+from ctxroute.errors import CtxrouteError
+from ctxroute.install import claude, settings_file
+from ctxroute.install.hooks import EVENTS, hook_command, is_live, is_ours
+from ctxroute.install.settings_file import Settings
+
+_MANAGED = Path(
+    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code",
+    "managed-settings.json",
+)
+# The host ignores a whole file over one value of the wrong type.
+_TYPES = {"hooks": dict, "statusLine": dict, "permissions": dict, "env": dict, "disableAllHooks": bool}
+
+
+@dataclass(frozen=True)
+class Layer:
+    path: Path
+    settings: Settings
+    problem: str = ""
+
+    @property
+    def is_users(self) -> bool:
+        return self.path == claude.user_settings()
+
+    def commands(self, event: str | None = None) -> set[str]:
+        """Our hook commands, for one event or for any."""
+        names = [event] if event else [each.name for each in EVENTS]
+        groups = [group for name in names for group in items(self.settings, "hooks", name)]
+        return set(filter(is_ours, (text(handler, "command") for group in groups for handler in items(group, "hooks"))))
+
+
+def read_layers(root: Path | None) -> list[Layer]:
+    """From the weakest to the strongest."""
+    project = [root / ".claude/settings.json", claude.project_settings(root)] if root else []
+    return [_read(path) for path in (claude.user_settings(), *project, _MANAGED)]
+
+
+def plugin_launcher(layers: list[Layer]) -> Path | None:
+    """The launcher of our plugin, if that is installed and enabled."""
+    installed = _read(claude.config_folder() / "plugins/installed_plugins.json").settings.get("plugins")
+    for name in installed if isinstance(installed, dict) else ():
+        if name.startswith("ctxroute@") and _in_force(layers, "enabledPlugins", name):
+            for entry in items(installed, name):
+                return Path(text(entry, "installPath"), "hooks/run")
+    return None
+
+
+def check_registration(layers: list[Layer], has_plugin: bool) -> Iterator[Finding]:
+    for layer in layers:
+        if layer.problem:
+            yield Finding("settings", "fail", layer.problem, "Correct the file; Claude Code ignores it as it is.")
+    for key in ("disableAllHooks", "allowManagedHooksOnly"):
+        if path := _in_force(layers if key == "disableAllHooks" else layers[-1:], key):
+            yield Finding(key, "fail", f"{path} keeps the hooks from running", f"Remove {key} from that file.")
+    holders = [layer for layer in layers if layer.commands()]
+    yield from map(_check_hooks, holders)
+    if has_plugin:
+        yield Finding("plugin", "ok", "enabled, and leaves the hooks to `init`" if holders else "enabled")
+    elif not holders:
+        yield Finding("hooks", "fail", "in neither your settings nor this project's", "Run `ctxroute init`.")
+    yield from _check_doubles(holders)
+
+
+def _check_hooks(layer: Layer) -> Finding:
+    fix = "Run `ctxroute init`." if layer.is_users else "Run `ctxroute init --project`."
+    if missing := [event.name for event in EVENTS if not layer.commands(event.name)]:
+        return Finding("hooks", "fail", f"{layer.path} lacks {', '.join(missing)}", fix)
+    if not all(map(is_live, layer.commands())):
+        return Finding("hooks", "fail", f"{layer.path} names an installation that is gone", fix)
+    if layer.commands() != {hook_command()}:
+        return Finding("hooks", "warn", f"{layer.path} runs another installation or version", fix)
+    return Finding("hooks", "ok", str(layer.path))
+
+
+def _check_doubles(holders: list[Layer]) -> Iterator[Finding]:
+    # The host runs identical commands once.
+    if len({command for layer in holders for command in layer.commands() if is_live(command)}) > 1:
+        places = " and ".join(str(layer.path) for layer in holders)
+        fix = "Run `ctxroute uninstall --project`, then `ctxroute init`."
+        yield Finding("duplicates", "fail", f"different hooks in {places} each send the same code", fix)
+    elif holders:
+        yield Finding("duplicates", "ok", "none")
+
+
+def _in_force(layers: list[Layer], *keys: str) -> Path | None:
+    """The file that switches this on, unless a stronger one switches it off."""
+    for layer in reversed(layers):
+        if (value := field(layer.settings, *keys)) is not None:
+            return layer.path if value is True else None
+    return None
+
+
+def _read(path: Path) -> Layer:
+    try:
+        settings = settings_file.read(path)
+    except CtxrouteError as error:
+        return Layer(path, {}, str(error).partition(". The file was left")[0])
+    for key, kind in _TYPES.items():
+        with contextlib.suppress(KeyError):
+            if not isinstance(settings[key], kind):
+                return Layer(path, settings, f"{path}: {key} has a value of the wrong type")
+    return Layer(path, settings)
