@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -88,8 +89,12 @@ def test_installed_from_its_marketplace(sandbox, claude, plugin, project):
     claude.run(project, "plugin", "marketplace", "add", plugin)
     claude.run(project, "plugin", "install", "ctxroute@ctxroute")
     assert "reached the daemon" in sandbox.run("ctxroute", "doctor", cwd=project).stdout
+    # The client does not wait for a server, so the daemon gets to load its own first.
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
+    assert "serverInfo" in sandbox.run(plugin / "hooks/mcp", cwd=project, stdin=request + "\n").stdout
     started = claude.run(project, "-p", PROMPT, "--output-format", "stream-json", "--verbose")
-    assert "mcp__plugin_ctxroute_ctxroute__" in started
+    assert re.search(r'"plugin:ctxroute:ctxroute","status":"(connected|pending)"', started)
 
 
 def test_commands_need_no_model_and_no_shell(sandbox, claude, plugin, project):
