@@ -1,61 +1,52 @@
-"""Time the installed hook on a repository, against a bare interpreter start in the same run.
+"""Time every interface on each repository, as users call it, and the rivals in the same run.
 
-python benchmarks/speed.py REPOSITORY TASKS.jsonl [--model FOLDER]
+python benchmarks/speed.py --prompts issues.jsonl --model MODEL --semble PATH --codegraph PATH REPOSITORY...
+
+It appends to one source file of each repository for a few seconds, and then restores it.
 """
 
 import argparse
-import json
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-from ctxroute.install.hooks import hook_command
+from ctxroute import daemon
+from ctxrouted.benchmark.tasks import read_tasks
+from timing.interfaces import Timer
+from timing.user import User
 
-
-class Scratch:
-    """Runs commands in the repository as a user with an empty home folder."""
-
-    def __init__(self, home: str, repository: Path, model: str) -> None:
-        self.repository = repository
-        path = f"{Path(sys.executable).parent}:/usr/bin:/bin"
-        self.environment = {"HOME": home, "PATH": path, "LANG": "C.UTF-8", "CTXROUTE_MODEL": model}
-
-    def time(self, *command: str, stdin: bytes = b"") -> float:
-        began = time.perf_counter()
-        subprocess.run(command, input=stdin, cwd=self.repository, env=self.environment, capture_output=True, check=True)
-        return time.perf_counter() - began
-
-    def time_prompts(self, name: str, prompts: list[str]) -> None:
-        bare, hook = [], []
-        for number, prompt in enumerate(prompts):
-            event = {"hook_event_name": "UserPromptSubmit", "session_id": f"{name}{number}", "prompt": prompt}
-            payload = json.dumps(event | {"cwd": str(self.repository)}).encode()
-            bare.append(self.time(sys.executable, "-c", "pass"))
-            hook.append(self.time("sh", "-c", hook_command(), stdin=payload))
-        start, median, p95 = statistics.median(bare), statistics.median(hook), statistics.quantiles(hook, n=20)[-1]
-        print(f"{name}: median {1000 * median:.1f} ms ({median / start:.1f} F), p95 {p95 / start:.1f} F", end="")
-        print(f"; F = {1000 * start:.1f} ms, {len(prompts)} prompts")
+PROMPTS = 100
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository", type=Path)
-    parser.add_argument("tasks", type=Path)
-    parser.add_argument("--model", default="none")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("repositories", type=Path, nargs="+")
+    parser.add_argument("--prompts", type=Path, required=True, help="a task file; a repository's own tasks come first")
+    parser.add_argument("--model", required=True, help="the folder of a model2vec model")
+    parser.add_argument("--semble", help="its executable")
+    parser.add_argument("--codegraph", help="its executable")
     options = parser.parse_args()
-    tasks = [json.loads(line) for line in options.tasks.read_text().splitlines()]
-    prompts = [task["prompt"] for task in tasks if task["repo"].endswith(options.repository.name)][:200]
-    with tempfile.TemporaryDirectory() as home:
-        scratch = Scratch(home, options.repository.resolve(), options.model)
-        try:
-            print(f"first index: {scratch.time('ctxroute', 'index'):.1f} s")
-            scratch.time_prompts("prompt hook", prompts)
-        finally:
-            scratch.time("ctxrouted", "stop")
-        scratch.time_prompts("cold fallback", prompts[:30])
+    tasks = read_tasks(options.prompts)
+    for root in map(Path.resolve, options.repositories):
+        print(f"\n{root.name}")
+        prompts = [task.prompt for task in sorted(tasks, key=lambda task: not task.repo.endswith(root.name))][:PROMPTS]
+        with tempfile.TemporaryDirectory() as home:
+            timer = Timer(User(home, options.model), root, prompts)
+            try:
+                for step in (
+                    timer.first_index,
+                    timer.hooks,
+                    timer.saves,
+                    timer.at_rest,
+                    timer.other_doors,
+                    timer.restart,
+                ):
+                    step()
+                timer.while_building()
+            finally:
+                daemon.stop()
+            timer.cold()
+            if options.semble or options.codegraph:
+                timer.rivals(options.semble, options.codegraph, options.model)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from ctxroute.sources import decode, read_regular, split_lines
 IGNORE_FILE = ".ctxrouteignore"
 MAX_FILES = 300_000
 MAX_RULES = 5000
+MAX_DEPTH = 100  # of folders
 
 # Where no repository says what is output, these names do.
 _OUTPUT_FOLDERS = DEPENDENCY_FOLDERS | {".git", ".hg", ".svn", "build", "dist", "target", "venv"}
@@ -25,7 +26,9 @@ def list_files(root: Path, seconds: float = 120) -> list[str]:
     excluded = _own_rules(root)
     paths = set()
     for path in _tree(root, time.monotonic() + seconds):
-        if not (is_noise(path) or is_sensitive(f"{root}/{path}") or (excluded and excluded.matches(path))):
+        if path.count("/") <= MAX_DEPTH and not (
+            is_noise(path) or is_sensitive(f"{root}/{path}") or (excluded and excluded.matches(path))
+        ):
             paths.add(path)
             if len(paths) > MAX_FILES:
                 raise CtxrouteError(f"over {MAX_FILES:,} files; list the folders to leave out in {IGNORE_FILE}")
@@ -49,7 +52,7 @@ def _tree(folder: Path, deadline: float) -> Iterator[str]:
     for entry in _walk(folder, deadline) if listed is None else _entries(listed):
         if not entry.endswith("/"):
             yield entry
-        elif _is_nested_repository(folder / entry):
+        elif len(folder.parts) <= MAX_DEPTH and _is_nested_repository(folder / entry):
             yield from (entry + path for path in _tree(folder / entry, deadline))
 
 

@@ -1,5 +1,6 @@
 """The loaded projects, and what they share: the parsing processes, the cache, the embedding model and the memory."""
 
+import ctypes
 import logging
 import os
 import threading
@@ -30,6 +31,7 @@ class Projects:
         self._loaded: dict[Path, LiveIndex] = {}
         self._used_at: dict[Path, float] = {}
         self._lock = threading.Lock()
+        self._trimmed_in: object = None
 
     def open(self, root: Path) -> LiveIndex:
         """The project's index, which begins to build if it is new."""
@@ -54,6 +56,7 @@ class Projects:
             if used_at < oldest or position >= MAX_PROJECTS or not os.path.isdir(root) or switches.why_off(root):
                 self._unload(root)
         self.memory.prune(time.time())
+        self._give_back_memory()
         self.memory.unload(kept=set(self._loaded))
 
     def close(self) -> None:
@@ -72,6 +75,13 @@ class Projects:
             index.close()
         if not self._loaded:
             self.loader.workers.keep(0)
+
+    def _give_back_memory(self) -> None:
+        """The C library keeps what indexing has freed, until it is asked to let go."""
+        state = [(index.root, index.updated_at, index.is_complete) for index, _ in self.loaded()]
+        if state != self._trimmed_in and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            self._trimmed_in = state
+            trim(0)
 
     def _follow(self, snapshot: Snapshot) -> None:
         self.memory.of(snapshot.root).follow(snapshot)

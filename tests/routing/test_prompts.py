@@ -45,6 +45,12 @@ def test_typo_in_a_name(sandbox, engine, typed):
     assert "def apply_discount" in engine.context(sandbox.repository(SHOP), f"explain {typed}")
 
 
+def test_short_question_about_a_subject(sandbox, engine):
+    root = sandbox.repository(SHOP)
+    assert "shop/pricing.py" in engine.context(root, "how does shipping work?")
+    assert engine.context(root, "how does TCP work?") == ""
+
+
 def test_line_named_by_number(sandbox, engine):
     assert ("shop/auth/session.py", 27) in sent_lines(
         engine.context(sandbox.repository(SHOP), "shop/auth/session.py:27")

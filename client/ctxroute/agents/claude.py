@@ -56,7 +56,7 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
         "transcript": Path(transcript) if transcript.endswith(".jsonl") else None,
     }
     call = parse_call(text(fields, "tool_use_id"), text(fields, "tool_name"), field(fields, "tool_input"), place.cwd)
-    match name:
+    match name if "\0" not in str(place.cwd) else "":
         case "SessionStart":
             return SessionStarted(**common, source=text(fields, "source"))
         case "UserPromptSubmit":

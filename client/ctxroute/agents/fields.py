@@ -11,7 +11,10 @@ def field(value: object, *keys: str) -> Any:
 
 def text(value: object, *keys: str) -> str:
     found = field(value, *keys)
-    return found if isinstance(found, str) else ""
+    if not isinstance(found, str):
+        return ""
+    # JSON can carry half of an emoji, which no path, store or pipe takes.
+    return found if found.isascii() else found.encode(errors="replace").decode()
 
 
 def number(value: object, *keys: str) -> int:

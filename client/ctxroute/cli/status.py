@@ -4,9 +4,11 @@ from typing import Any
 import click
 
 from ctxroute import daemon, switches
+from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
 from ctxroute.cli.shared import current_place, warn_of_settings
 from ctxroute.hook import is_disabled
 from ctxroute.install import claude
+from ctxroute.sources import MAX_BYTES
 
 
 @click.command(epilog="Example: ctxroute status --json")
@@ -42,6 +44,8 @@ def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
     click.echo(f"Daemon    {report['version']}, process {report['pid']}, up {uptime}, {report['memory_mb']} MB")
     if latency["prompts"]:
         click.echo(f"Prompts   {latency['prompts']}, median {latency['p50']} ms, p95 {latency['p95']} ms")
+    if refused := report["refused_payloads"]:
+        click.echo(f"Refused   {refused} hook payloads of over {MAX_PAYLOAD_BYTES // 10**6} MB")
     for name, faults in report["faulty_plugins"].items():
         click.echo(f"Plugin    {name}: {len(faults)} faults, the last: {faults[-1]}")
     for project in report["projects"]:
@@ -49,6 +53,8 @@ def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
         doing = f" ({progress['stage']}, {progress['done']:,} of {progress['total']:,})" if progress else ""
         click.echo(f"\n{project['root']}")
         click.echo(f"  {project['state']}{doing}: {project['files']:,} files, {project['spans']:,} spans")
+        if large := project["files_too_large"]:
+            click.echo(f"  left out: {large:,} files of over {MAX_BYTES // 10**6} MB")
         for part, reason in project["off"].items():
             click.echo(f"  without {part}: {reason}")
 

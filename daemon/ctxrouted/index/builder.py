@@ -1,5 +1,6 @@
 """Bringing a project's snapshot in line with the disk. It does what it is told, when it is told."""
 
+import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +12,9 @@ from ctxrouted.index.links import Linker
 from ctxrouted.index.loader import File, Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.index.vectors import Embedded, Vectors, embed_files
+from ctxrouted.index.vectors import Embedded, Vectors, embed_files, embed_outlines
 
+MAX_FILES_WITH_SPAN_VECTORS = 20_000  # they take 4 KB a file, and several times that for C
 MIN_DEAD_SLOTS = 5000  # slots of deleted files are reclaimed once they pass this and outnumber the rest
 
 
@@ -63,6 +65,10 @@ class Builder:
             self.snapshot = replace(self.snapshot, graph=self._linker.link(self.snapshot))
             self._linked = self.snapshot.files
 
+    def read_history_ahead(self) -> None:
+        """Git can do this while the files are being listed and parsed."""
+        threading.Thread(target=self._historian.catch_up, name="history", daemon=True).start()
+
     def read_history(self) -> None:
         self.progress = Progress("history")
         if self._historian.catch_up() or len(self.snapshot.history.activity) != len(self.snapshot.slots):
@@ -77,7 +83,10 @@ class Builder:
         missing = vectors.missing(snapshot.files)
         self.progress = Progress("embedding", 0, len(missing))
         changes: dict[int, Embedded] = {}
-        for batch in embed_files(snapshot.root, missing, model, self._loader):
+        is_huge = len(snapshot.files) > MAX_FILES_WITH_SPAN_VECTORS
+        for batch in (
+            embed_outlines(missing, model) if is_huge else embed_files(snapshot.root, missing, model, self._loader)
+        ):
             changes |= batch
             self.progress.done = len(changes)
             if interrupted():

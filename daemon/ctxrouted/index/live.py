@@ -120,6 +120,7 @@ class LiveIndex:
             self.touch([path])
 
     def _run(self) -> None:
+        self.builder.read_history_ahead()
         while self._take_work():
             try:
                 self._update(self._doing)

@@ -14,13 +14,15 @@ from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import BATCH_FILES, File, Loader, digest_of
 from ctxrouted.index.model import Model, as_words
 
+OUTLINE_BATCH = 500
+OUTLINE_CHARS = 1500
 SCALE = 400  # span vectors are kept as bytes; the parts of a unit vector seldom pass 127 / 400
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Embedded:
     digest: bytes
-    spans: Ints  # a row for each span, times SCALE
+    spans: Ints  # a row for each span, times SCALE; or just one for the file
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +41,16 @@ class Vectors:
         return _unit(self.files.sum(axis=0))
 
     def of_spans(self, slot: int, file: File) -> Ints | None:
-        """None until the file's present content has been embedded."""
+        """None unless the spans of the file's present content have been embedded."""
+        found = self._current(slot, file)
+        return found.spans if found and len(found.spans) == len(file.document.spans) else None
+
+    def _current(self, slot: int, file: File) -> Embedded | None:
         found = self.embedded[slot] if slot < len(self.embedded) else None
-        return found.spans if found and found.digest == file.digest else None
+        return found if found and found.digest == file.digest else None
 
     def missing(self, files: Sequence[File | None]) -> dict[int, File]:
-        return {slot: file for slot, file in enumerate(files) if file and self.of_spans(slot, file) is None}
+        return {slot: file for slot, file in enumerate(files) if file and not self._current(slot, file)}
 
     def updated(self, changes: dict[int, Embedded], size: int) -> "Vectors":
         embedded = [*self.embedded, *[None] * (size - len(self.embedded))]
@@ -73,6 +79,20 @@ def embed_files(root: Path, files: dict[int, File], model: Model, loader: Loader
         }
 
 
+def embed_outlines(files: dict[int, File], model: Model) -> Iterator[dict[int, Embedded]]:
+    """One vector for each file, from its path and the names that it defines."""
+    slots = list(files)
+    for first in range(0, len(slots), OUTLINE_BATCH):
+        batch = slots[first : first + OUTLINE_BATCH]
+        texts = [as_words(f"{files[slot].path} {files[slot].document.names[:OUTLINE_CHARS]}") for slot in batch]
+        rows = _as_bytes(model.embed(texts))
+        yield {slot: Embedded(files[slot].digest, rows[row : row + 1]) for row, slot in enumerate(batch)}
+
+
+def _as_bytes(vectors: Floats) -> Ints:
+    return (vectors * SCALE).round().clip(-127, 127).astype(np.int8)
+
+
 def _unit(vector: Floats) -> Floats:
     return vector / max(float(vector @ vector) ** 0.5, 1e-9)
 
@@ -88,6 +108,6 @@ def _embed(root: Path, files: dict[bytes, File], model: Model) -> dict[bytes, by
     if not texts:
         return {}
     vectors = model.embed([text for spans in texts.values() for text in spans])
-    rows = (vectors * SCALE).round().clip(-127, 127).astype(np.int8)
+    rows = _as_bytes(vectors)
     parts = np.split(rows, np.cumsum([len(spans) for spans in texts.values()])[:-1])
     return {key: part.tobytes() for key, part in zip(texts, parts, strict=True)}

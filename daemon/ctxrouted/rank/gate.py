@@ -14,7 +14,8 @@ from ctxrouted.rank.table import SpanTable
 
 MAX_QUOTES = 3
 MIN_QUOTE_TERMS = 3
-QUOTED_CHANCE = 0.9  # set, not fitted: the tuning tasks have too few such prompts
+MAX_QUESTION_TERMS = 3
+EVIDENT_CHANCE = 0.9  # for a quote or such a question. Set, not fitted: the tuning tasks have too few of them
 
 _QUOTE = re.compile(r"[\"“`]([^\"”`\n]{8,200})[\"”`]")
 _OF_BEST_FILES = (
@@ -23,6 +24,7 @@ _OF_BEST_FILES = (
 )
 # The only use of the language itself: whether the sentence points at the conversation, or asks for a place or a cause.
 _POINTING = frozenset("i me my you your it its that this those these them".split())
+_VERBS = keys_of(Field.TEXT, terms_in("work handled implemented done defined"))  # which such questions end in
 _SEEKING = frozenset("where how why".split())
 
 
@@ -47,6 +49,17 @@ def quotes_a_line(evidence: Evidence, table: SpanTable) -> bool:
             if np.bincount(hits.line, minlength=1).max() >= max(MIN_QUOTE_TERMS, 0.75 * len(terms)):
                 return True
     return False
+
+
+def asks_about_a_subject(evidence: Evidence, prompt: Features) -> bool:
+    """Whether a very short question's rarest word is one that the source names things with."""
+    terms = evidence.terms
+    names = terms.found[Field.NAME]
+    rarest = np.where(np.isin(terms.hashes, _VERBS), 0, terms.rarity).argmax()
+    namers = evidence.snapshot.facts["role"][names.slot[names.key == rarest]] == Role.SOURCE.value
+    return bool(
+        len(terms.hashes) <= MAX_QUESTION_TERMS and prompt["seeking"] and not prompt["pointing_share"] and namers.any()
+    )
 
 
 def _wording(evidence: Evidence) -> Features:

@@ -14,7 +14,7 @@ from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.evidence import Evidence, gather
 from ctxrouted.rank.files import file_features
-from ctxrouted.rank.gate import QUOTED_CHANCE, gate_features, quotes_a_line
+from ctxrouted.rank.gate import EVIDENT_CHANCE, asks_about_a_subject, gate_features, quotes_a_line
 from ctxrouted.rank.network import Features, Networks, shipped_networks, sigmoid, softmax
 from ctxrouted.rank.ranking import RankedFile, RankedSpan, Ranking
 from ctxrouted.rank.reasons import Reasons
@@ -156,8 +156,10 @@ def _conclude(workings: Workings, scores: Scores, memory: Recollection | None) -
     needs_code = float(sigmoid(np.array(scores.gate)))
     if memory and any(file.path in memory.keyword or file.path in memory.topic for file in files):
         needs_code = max(needs_code, LEARNED_CHANCE)
-    if needs_code < QUOTED_CHANCE and quotes_a_line(workings.evidence, table):
-        needs_code = QUOTED_CHANCE
+    if needs_code < EVIDENT_CHANCE and (
+        quotes_a_line(workings.evidence, table) or asks_about_a_subject(workings.evidence, scores.prompt)
+    ):
+        needs_code = EVIDENT_CHANCE
     ranked = tuple(RankedFile(files[index], float(by_file[index])) for index in largest(by_file, len(files)))
     named = tuple(found for found in workings.evidence.named if found.certainty == 1)
     fit = float(by_file @ (workings.files["title_coverage"] + workings.files["defines"] + workings.files["path_named"]))

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from ctxroute import transport
 from ctxroute.agents import FORGETFUL, adapter_for
+from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
 from ctxroute.agents.events import PromptSubmitted
 from ctxroute.hook import FORWARDED
 from ctxrouted.server.state import daemon_of
@@ -21,6 +22,11 @@ async def hook(agent: str, request: Request) -> Response:
     began, daemon = time.perf_counter(), daemon_of(request)
     headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
     environment = {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()}
+    if int(request.headers.get("content-length", 0)) > MAX_PAYLOAD_BYTES:
+        daemon.refused_payloads += 1
+        async for _ in request.stream():  # the hook would take a closed socket for a dead daemon
+            pass
+        return Response()
     adapter = adapter_for(agent)
     if adapter is None or (event := adapter.parse_event(await request.body(), environment)) is None:
         return Response()

@@ -24,6 +24,7 @@ class Daemon:
     projects: Projects
     responder: Responder
     quit: Callable[[], None]
+    refused_payloads: int = 0
     started_at: float = field(default_factory=time.monotonic)
     latencies: deque[float] = field(default_factory=lambda: deque(maxlen=LATENCY_SAMPLES))  # of prompts, in seconds
     port: Port = field(default_factory=Port)

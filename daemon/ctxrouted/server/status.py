@@ -13,6 +13,7 @@ from fastapi import APIRouter, Request
 from ctxroute import __version__, switches
 from ctxroute.keywords import load_keywords
 from ctxroute.settings import load_settings
+from ctxroute.sources import MAX_BYTES
 from ctxrouted.index.builder import Progress
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.model import ModelSource
@@ -38,6 +39,7 @@ def status(request: Request) -> dict[str, Any]:
         "memory_mb": _memory_mb(),
         "latency_ms": _percentiles(list(daemon.latencies)),
         "model": projects.models.name,
+        "refused_payloads": daemon.refused_payloads,
         "faulty_plugins": {
             name: entry.faults for name, entry in daemon.responder.plugins.installed.items() if entry.faults
         },
@@ -66,6 +68,7 @@ def project_status(index: LiveIndex, projects: Projects) -> dict[str, Any]:
         "files": len(files),
         "spans": sum(len(file.document.spans) for file in files),
         "skipped_files": max(len(index.builder.listed) - len(files), 0),
+        "files_too_large": sum(size > MAX_BYTES for _, size, *_ in filter(None, list(index.builder.listed.values()))),
         "parsed_files": index.builder.parsed,
         "seconds_since_update": round(time.time() - index.updated_at, 1) if index.updated_at else None,
         "off": {part: reason for part, reason in switched_off.items() if reason},

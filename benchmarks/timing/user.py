@@ -1,0 +1,34 @@
+"""A user with an empty home folder, who runs commands and sends hook events."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ctxroute.install.hooks import hook_command
+
+
+class User:
+    def __init__(self, home: str, model: str) -> None:
+        """This process takes on the user's environment too, so that it finds their daemon and nobody else's."""
+        os.environ.clear()
+        path = f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin"
+        os.environ.update(HOME=home, PATH=path, LANG="C.UTF-8", CTXROUTE_MODEL=model, DO_NOT_TRACK="1")
+        self.output = b""
+
+    def time(self, folder: Path, *command: str, stdin: bytes = b"", **environment: str) -> float:
+        began = time.perf_counter()
+        done = subprocess.run(
+            command, input=stdin, cwd=folder, env=os.environ | environment, capture_output=True, check=True
+        )
+        self.output = done.stdout
+        return time.perf_counter() - began
+
+    def time_hook(self, folder: Path, name: str, session: str, **fields: object) -> float:
+        return self.time(folder, "sh", "-c", hook_command(), stdin=payload(folder, name, session, **fields))
+
+
+def payload(folder: Path, name: str, session: str, **fields: object) -> bytes:
+    return json.dumps({"hook_event_name": name, "session_id": session, "cwd": str(folder), **fields}).encode()
