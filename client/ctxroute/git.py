@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Collection
 from pathlib import Path
 
 # A repository's own configuration could otherwise make a read-only command run a program or use the network.
@@ -27,7 +28,7 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", seconds: float = 120)
     return done.stdout if done.returncode == 0 else None
 
 
-def uncommitted(root: Path, seconds: float = 120) -> list[tuple[str, str]]:
+def uncommitted(root: Path, seconds: float = 120, only: Collection[str] = ()) -> list[tuple[str, str]]:
     """Each changed or new path, after git's two status letters."""
     if not os.path.lexists(root / ".git"):
         return []
@@ -37,7 +38,11 @@ def uncommitted(root: Path, seconds: float = 120) -> list[tuple[str, str]]:
         return []
     unfiltered = [part for key in keys for part in ("-c", f"{key}=")]
     options = ("--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=all")
-    records = iter(os.fsdecode(git(root, *unfiltered, "status", *options, seconds=seconds) or b"").split("\0")[:-1])
+    records = iter(
+        os.fsdecode(
+            git(root, *unfiltered, "--literal-pathspecs", "status", *options, "--", *only, seconds=seconds) or b""
+        ).split("\0")[:-1]
+    )
     changes = []
     for record in records:
         changes.append((record[:2], record[3:]))

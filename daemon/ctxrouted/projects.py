@@ -88,4 +88,4 @@ class Projects:
 
     def _embed_all(self) -> None:
         for index, _ in self.loaded():
-            index.touch()
+            index.enrich()

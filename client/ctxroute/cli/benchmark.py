@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ctxroute.cli.shared import current_root
+from ctxroute.cli.shared import as_json_option, current_root
 
 
 @click.command(epilog="Example: ctxroute benchmark --count 50")
@@ -14,7 +14,7 @@ from ctxroute.cli.shared import current_root
     "--tasks", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Take the tasks from this file."
 )
 @click.option("--count", type=click.IntRange(1), help="How many tasks.  [default: 100 commits, or the whole file]")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def benchmark(tasks: Path | None, count: int | None, as_json: bool) -> None:
     """Replay this repository's commits, and report how often the changed lines would have been sent."""
     options = [*(["--tasks", str(tasks)] if tasks else []), *(["--count", str(count)] if count else [])]

@@ -4,10 +4,8 @@ from typing import Any
 import click
 
 from ctxroute import daemon
-from ctxroute.cli.index import require_daemon
-from ctxroute.cli.shared import current_folder, current_root, request, text_of
+from ctxroute.cli.shared import as_json_option, current_folder, current_root, text_of
 
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 _limit = click.option("--limit", default=10, show_default=True, type=click.IntRange(1, 1000), help="How many to list.")
 
 
@@ -17,7 +15,7 @@ def compress() -> None:
 
 
 @compress.command(epilog="Example: ctxroute compress stats --json")
-@_json
+@as_json_option
 def stats(as_json: bool) -> None:
     """Count the notes, and the output that they stand for."""
     counts = _ask("stats")
@@ -34,7 +32,7 @@ def stats(as_json: bool) -> None:
 @compress.command(epilog="Example: ctxroute compress search connection refused")
 @click.argument("query", nargs=-1, required=True)
 @_limit
-@_json
+@as_json_option
 def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the notes that best match QUERY (- reads standard input)."""
     _show(_ask("search", query=text_of(query), limit=limit), as_json, "No note matches.")
@@ -42,7 +40,7 @@ def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
 
 @compress.command(epilog="Example: ctxroute compress recent --limit 3")
 @_limit
-@_json
+@as_json_option
 def recent(limit: int, as_json: bool) -> None:
     """List the latest notes, newest first."""
     _show(_ask("recent", limit=limit), as_json, "No notes yet. They are taken as the agent runs tests and builds.")
@@ -50,8 +48,8 @@ def recent(limit: int, as_json: bool) -> None:
 
 def _ask(route: str, **fields: Any) -> dict[str, Any]:
     current_root()
-    require_daemon()
-    return dict(daemon.call(f"/notes/{route}", request(current_folder(), **fields)))
+    daemon.require()
+    return dict(daemon.call(f"/notes/{route}", daemon.request(current_folder(), **fields)))
 
 
 def _show(reply: dict[str, Any], as_json: bool, when_empty: str) -> None:

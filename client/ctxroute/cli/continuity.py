@@ -5,14 +5,13 @@ from datetime import datetime
 import click
 
 from ctxroute import daemon
-from ctxroute.cli.index import require_daemon
-from ctxroute.cli.shared import current_folder, current_root, request
+from ctxroute.cli.shared import as_json_option, current_folder, current_root
 from ctxroute.specs import find_specs
 from ctxroute.wrapper import printable
 
 
 @click.command(epilog="Example: ctxroute specs --json")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def specs(as_json: bool) -> None:
     """List this project's unfinished specs."""
     found = find_specs(current_root())
@@ -31,10 +30,10 @@ def specs(as_json: bool) -> None:
 @click.command(epilog='Example: ctxroute handoff "start with the flaky test"')
 @click.argument("note", nargs=-1)
 @click.option("--session", help="The conversation's id.  [default: the latest in this project]")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def handoff(note: tuple[str, ...], session: str | None, as_json: bool) -> None:
     """Save and print a resume prompt, which the next conversation in this project receives."""
     current_root()
-    require_daemon()
-    reply = daemon.call("/handoff", request(current_folder(), session=session, note=" ".join(note)))
+    daemon.require()
+    reply = daemon.call("/handoff", daemon.request(current_folder(), session=session, note=" ".join(note)))
     click.echo(json.dumps(reply) if as_json else reply["handoff"])

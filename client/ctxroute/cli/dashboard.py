@@ -6,8 +6,7 @@ import webbrowser
 import click
 
 from ctxroute import daemon, launch, switches
-from ctxroute.cli.index import require_daemon
-from ctxroute.cli.shared import current_folder, current_place, request, warn_of_settings
+from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import write_atomically
 
@@ -19,11 +18,11 @@ def dashboard(no_browser: bool, as_json: bool) -> None:
     """Open a live page that shows what each prompt was sent, and why."""
     root = current_place().root()
     warn_of_settings(root)
-    require_daemon()
+    daemon.require()
     if root and not switches.why_off(root):
         with contextlib.suppress(CtxrouteError):  # the page says why an index failed
-            daemon.call("/index", request(root))
-    link = daemon.call("/dashboard/link", request(current_folder()))
+            daemon.call("/index", daemon.request(root))
+    link = daemon.call("/dashboard/link", daemon.request(current_folder()))
     click.echo(json.dumps(link) if as_json else link["url"])
     if not (as_json or no_browser or _open(link["url"])):
         click.echo("No browser could be started. Open that address, and keep it to yourself.", err=True)

@@ -10,7 +10,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 
 
 @click.command(epilog="Example: ctxroute doctor --json")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 @click.option("--launcher", is_flag=True, hidden=True, help="Tell the Claude Code plugin how to run the hook.")
 def doctor(as_json: bool, launcher: bool) -> None:
     """Run the installed hooks and check the setup. Exits 1 if a check fails."""

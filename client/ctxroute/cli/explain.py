@@ -4,14 +4,14 @@ from pathlib import Path
 import click
 
 from ctxroute.cli.index import ask_index
-from ctxroute.cli.shared import in_project, text_of
+from ctxroute.cli.shared import as_json_option, in_project, text_of
 from ctxroute.wrapper import printable
 
 
 @click.command(epilog='Example: ctxroute explain --file src/cart.py "the total is wrong"')
 @click.argument("prompt", nargs=-1, required=True)
 @click.option("--file", "path", type=click.Path(path_type=Path), help="Also say why this file was sent or left out.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def explain(prompt: tuple[str, ...], path: Path | None, as_json: bool) -> None:
     """Show each file's score for PROMPT, its tier, and the features behind it."""
     relative = in_project(path) if path else None

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ctxroute import daemon
-from ctxroute.cli.shared import current_folder, current_root, request, warn_of_settings
+from ctxroute.cli.shared import current_folder, current_root, warn_of_settings
 from ctxroute.project import require_root
 
 POLL_SECONDS = 0.1
@@ -19,11 +19,8 @@ def index(path: Path | None) -> None:
     """Index a project, and return when the index matches the disk."""
     root = require_root(path or current_folder())
     warn_of_settings(root)
-    require_daemon()
+    daemon.require()
     index_and_report(root)
-
-
-require_daemon = daemon.require
 
 
 def ask_index(target: str, **fields: Any) -> Any:
@@ -64,5 +61,5 @@ def wait_for_index(root: Path, *, rescan: bool = False, wait_for_download: bool 
 
 def _polled(root: Path, rescan: bool) -> Iterator[dict[str, Any]]:
     while True:
-        yield daemon.call("/index", request(root, rescan=rescan, seconds=POLL_SECONDS), seconds=60)
+        yield daemon.call("/index", daemon.request(root, rescan=rescan, seconds=POLL_SECONDS), seconds=60)
         rescan = False

@@ -5,7 +5,7 @@ import click
 from ctxroute import agents, daemon, switches
 from ctxroute.cli.index import index_and_report
 from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
-from ctxroute.install import claude, codex, gemini, hook_entries, settings_file
+from ctxroute.install import claude, codex, gemini, hook_entries, service, settings_file
 from ctxroute.install.claude_command import install_command, uninstall_command
 from ctxroute.project import marked_root, require_root
 
@@ -54,6 +54,8 @@ def uninstall(project: bool, agent: str) -> None:
         return
     root = require_root(current_folder()) if project else current_place().root()
     paths = [*([] if project else [claude.user_settings()]), *([claude.project_settings(root)] if root else [])]
+    if not project and service.is_installed() and service.uninstall():
+        click.echo("Removed the service.")
     if not project and daemon.stop():
         click.echo("Stopped the daemon.")
     for path in paths:

@@ -6,20 +6,19 @@ from pathlib import Path
 import click
 
 from ctxroute import daemon
-from ctxroute.cli.index import require_daemon
-from ctxroute.cli.shared import current_folder, current_place, current_root, request
+from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root
 from ctxroute.wrapper import printable
 
 INGEST_SECONDS = 600
 
 
 @click.command(epilog="Example: ctxroute topics --json")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def topics(as_json: bool) -> None:
     """Show which words have been linked to which files in this project."""
     current_root()
-    require_daemon()
-    report = daemon.call("/topics", request(current_folder()))
+    daemon.require()
+    report = daemon.call("/topics", daemon.request(current_folder()))
     if as_json:
         click.echo(json.dumps(report))
         return
@@ -31,19 +30,19 @@ def topics(as_json: bool) -> None:
 
 
 @click.command(epilog="Example: ctxroute ingest")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def ingest(as_json: bool) -> None:
     """Learn from your existing Claude Code transcripts. Running it again changes nothing."""
     from tqdm import tqdm
 
-    require_daemon()
+    daemon.require()
     # Oldest first, because what is learned depends on the order.
     paths = sorted((current_place().agent_config / "projects").glob("*/*.jsonl"), key=_modified)
     totals = {"transcripts": len(paths), "turns": 0}
     for path in tqdm(paths, unit=" transcripts", leave=False, disable=not sys.stderr.isatty()):
-        totals["turns"] += daemon.call("/ingest", request(current_folder(), transcript=str(path)), INGEST_SECONDS)[
-            "turns"
-        ]
+        totals["turns"] += daemon.call(
+            "/ingest", daemon.request(current_folder(), transcript=str(path)), INGEST_SECONDS
+        )["turns"]
     click.echo(
         json.dumps(totals) if as_json else f"Read {len(paths):,} transcripts, with {totals['turns']:,} new turns."
     )
@@ -57,8 +56,8 @@ def forget(project: bool, everything: bool) -> None:
     if project and everything:
         raise click.UsageError("give --project or --all, not both")
     what = "any project" if everything else current_root()
-    require_daemon()
-    daemon.call("/forget", request(current_folder(), everything=everything), seconds=120)
+    daemon.require()
+    daemon.call("/forget", daemon.request(current_folder(), everything=everything), seconds=120)
     click.echo(f"Nothing is remembered of {what} now.")
 
 

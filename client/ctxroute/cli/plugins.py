@@ -5,13 +5,11 @@ from typing import Any
 import click
 
 from ctxroute import daemon, switches
-from ctxroute.cli.index import require_daemon
-from ctxroute.cli.shared import current_folder, current_place, request
+from ctxroute.cli.shared import as_json_option, current_folder, current_place
 from ctxroute.errors import CtxrouteError
 from ctxroute.project import require_root
 from ctxroute.wrapper import printable
 
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 _project = click.option("--project", is_flag=True, help="For this project alone.")
 
 
@@ -21,7 +19,7 @@ def plugins() -> None:
 
 
 @plugins.command("list", epilog="Example: ctxroute plugins list")
-@_json
+@as_json_option
 def list_plugins(as_json: bool) -> None:
     """Show each plugin, and whether it is on here."""
     installed = _installed()
@@ -31,7 +29,7 @@ def list_plugins(as_json: bool) -> None:
 
 @plugins.command(epilog="Example: ctxroute plugins status verifyfirst")
 @click.argument("name")
-@_json
+@as_json_option
 def status(name: str, as_json: bool) -> None:
     """Show a plugin's counts and recent events."""
     installed = {plugin["name"]: plugin for plugin in _installed()}
@@ -66,8 +64,8 @@ def disable(name: str, project: bool) -> None:
 
 
 def _installed() -> list[dict[str, Any]]:
-    require_daemon()
-    return list(daemon.call("/plugins", request(current_folder()))["plugins"])
+    daemon.require()
+    return list(daemon.call("/plugins", daemon.request(current_folder()))["plugins"])
 
 
 def _switch(name: str, on: bool, project: bool) -> None:
@@ -78,6 +76,6 @@ def _switch(name: str, on: bool, project: bool) -> None:
         switches.switch_plugin(name, on, require_root(current_folder()) if project else None)
         off = None if switches.plugin_is_on(name, current_place().root()) else "disabled"
     else:
-        require_daemon()
-        off = daemon.call("/plugins/switch", request(current_folder(), name=name, on=on, project=project))["off"]
+        daemon.require()
+        off = daemon.call("/plugins/switch", daemon.request(current_folder(), name=name, on=on, project=project))["off"]
     click.echo(f"Here {name} is {off or 'on'}.")

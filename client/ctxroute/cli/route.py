@@ -2,7 +2,7 @@ import click
 
 from ctxroute import daemon, switches
 from ctxroute.cli.index import wait_for_index
-from ctxroute.cli.shared import current_folder, current_place, current_root, request, text_of
+from ctxroute.cli.shared import current_folder, current_place, current_root, text_of
 from ctxroute.hook import is_disabled
 
 
@@ -16,7 +16,7 @@ def route(prompt: tuple[str, ...]) -> None:
         return
     if daemon.ensure():
         wait_for_index(root)
-        context = daemon.call("/route", request(current_folder(), prompt=text))["context"]
+        context = daemon.call("/route", daemon.request(current_folder(), prompt=text))["context"]
     else:
         from ctxroute.offline.search import cold_context
 

@@ -6,14 +6,14 @@ import click
 
 from ctxroute import daemon
 from ctxroute.cli.index import wait_for_index
-from ctxroute.cli.shared import current_folder, current_place, current_root, request, text_of
+from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root, text_of
 from ctxroute.wrapper import printable
 
 
 @click.command(epilog="Example: ctxroute search --limit 3 password reset token")
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", default=10, show_default=True, type=click.IntRange(1), help="How many files to list.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the files and lines that best match QUERY (- reads standard input)."""
     results = _results(current_root(), text_of(query), limit)
@@ -30,7 +30,7 @@ def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
 def _results(root: Path, text: str, limit: int) -> list[dict[str, Any]]:
     if daemon.ensure():
         wait_for_index(root)
-        return list(daemon.call("/search", request(current_folder(), prompt=text, limit=limit))["results"])
+        return list(daemon.call("/search", daemon.request(current_folder(), prompt=text, limit=limit))["results"])
     from ctxroute.offline.search import cold_search
     from ctxroute.query import parse_query
 

@@ -8,7 +8,6 @@ import click
 
 from ctxroute.agents import claude
 from ctxroute.agents.events import Place
-from ctxroute.daemon import request as request
 from ctxroute.errors import CtxrouteError
 from ctxroute.keywords import load_keywords
 from ctxroute.policy.deny import deny_rules

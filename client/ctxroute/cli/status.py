@@ -5,20 +5,22 @@ import click
 
 from ctxroute import daemon, switches
 from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
-from ctxroute.cli.shared import current_place, warn_of_settings
+from ctxroute.cli.shared import as_json_option, current_place, warn_of_settings
+from ctxroute.doctor.registration import plugin_launcher, read_layers
 from ctxroute.hook import is_disabled
 from ctxroute.install import claude
 from ctxroute.sources import MAX_BYTES
 
 
 @click.command(epilog="Example: ctxroute status --json")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
+@as_json_option
 def status(as_json: bool) -> None:
     """Show whether ctxroute is installed, switched on and running."""
     root = current_place().root()
     warn_of_settings(root)
     settings = [claude.user_settings(), *([claude.project_settings(root)] if root else [])]
     installed = [str(path) for path in settings if claude.is_installed(path)]
+    installed += ["the Claude Code plugin"] if plugin_launcher(read_layers(root)) else []
     off = "switched off by CTXROUTE_DISABLED" if is_disabled() else switches.why_off(root)
     try:
         report, trouble = daemon.call("/status", seconds=3), None

@@ -1,12 +1,13 @@
 """Where a project's repository stands."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ctxroute.git import git, uncommitted
 from ctxroute.policy.sensitive import is_sensitive
+from ctxroute.roles import is_noise
 from ctxroute.wrapper import printable
 from ctxrouted.continuity.text import brief
 
@@ -28,13 +29,15 @@ class GitState:
         )
 
 
-def git_state(root: Path, is_hidden: Callable[[str], bool], *, if_unfinished: bool = False) -> GitState | None:
-    """None without git, or if it takes too long."""
+def git_state(
+    root: Path, is_hidden: Callable[[str], bool], changed: Iterable[str] | None = None, *, if_unfinished: bool = False
+) -> GitState | None:
+    """None without git, or if it takes too long. `changed` saves asking git which paths are uncommitted."""
     try:
-        changed = (path for _, path in uncommitted(root, SECONDS))
-        paths = tuple(path for path in changed if not is_sensitive(path) and not is_hidden(path))
+        changed = [path for _, path in uncommitted(root, SECONDS)] if changed is None else changed
     except TimeoutError:
         return None
+    paths = tuple(path for path in changed if not (is_sensitive(path) or is_noise(path) or is_hidden(path)))
     if not os.path.lexists(root / ".git") or (if_unfinished and not paths):
         return None
     branch, commit = git(root, "symbolic-ref", "--short", "HEAD"), git(root, "log", "-1", "--format=%h %s")

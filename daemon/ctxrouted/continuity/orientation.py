@@ -20,7 +20,12 @@ LISTING_SECONDS = 0.2
 
 
 def orientation(scene: Scene) -> str:
-    specs, state = showable_specs(scene)[:MAX_SPECS], git_state(scene.root, scene.denied.covers, if_unfinished=True)
+    index = scene.index
+    changed = index.builder.snapshot.uncommitted if index.is_complete and not index.watcher.problem else None
+    specs, state = (
+        showable_specs(scene)[:MAX_SPECS],
+        git_state(scene.root, scene.denied.covers, changed, if_unfinished=True),
+    )
     for task_chars, paths in ((90, 6), (60, 4), (40, 2), (20, 1)):
         lines = [_with_next_task(spec, task_chars) for spec in specs] + ([state.describe(paths)] if state else [])
         if len(text := wrap(["\n".join(lines)] if lines else [])) <= MAX_CHARS:

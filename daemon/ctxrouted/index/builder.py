@@ -1,9 +1,13 @@
-"""Bringing a project's snapshot in line with the disk. It does what it is told, when it is told."""
+"""Bringing a project's snapshot in line with the disk. It does what it is told, when it is told.
+
+One thread may call `match` and `refresh` while another calls the rest.
+"""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ctxroute.git import uncommitted
 from ctxroute.storage import Stamp, stamp
@@ -34,8 +38,8 @@ class Builder:
         self._loader = loader
         self._cancelled = cancelled
         self._linker = Linker()
-        self._linked = self.snapshot.files
         self._historian = Historian(root)
+        self._swapping = threading.Lock()
 
     def match(self, paths: list[str]) -> None:
         """Make these the project's files, and read those that are new or have changed."""
@@ -46,57 +50,65 @@ class Builder:
     def refresh(self, paths: list[str], gone: Iterable[str] = ()) -> None:
         changes: dict[str, File | None] = dict.fromkeys(gone)
         stamps = {}
-        self.progress = Progress("parsing", 0, len(paths))
+        progress = self.progress = Progress("parsing", 0, len(paths)) if paths else self.progress
         for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled):
             stamps[loaded.path] = loaded.stamp
             known = self.snapshot.file(loaded.path)
             if (known and known.digest) != (loaded.file and loaded.file.digest):
                 changes[loaded.path] = loaded.file
-            self.progress.done += 1
+            progress.done += 1
             self.parsed += loaded.parsed
         if changes:
-            self.snapshot = self._compacted(self.snapshot.updated(changes))
+            with self._swapping:
+                self.snapshot = _compacted(self.snapshot.updated(changes))
         self.listed.update(stamps)
         for path in gone:
             del self.listed[path]
 
     def link(self) -> None:
-        if self._linked is not self.snapshot.files:
-            self.snapshot = replace(self.snapshot, graph=self._linker.link(self.snapshot))
-            self._linked = self.snapshot.files
-
-    def read_history_ahead(self) -> None:
-        """Git can do this while the files are being listed and parsed."""
-        threading.Thread(target=self._historian.catch_up, name="history", daemon=True).start()
+        snapshot = self.snapshot
+        if graph := self._linker.link(snapshot):
+            self._add(snapshot, graph=graph)
 
     def read_history(self) -> None:
-        self.progress = Progress("history")
-        if self._historian.catch_up() or len(self.snapshot.history.activity) != len(self.snapshot.slots):
-            self.snapshot = replace(self.snapshot, history=self._historian.history(self.snapshot.slots))
+        has_changed = self._historian.catch_up()
+        snapshot = self.snapshot
+        if has_changed or len(snapshot.history.activity) != len(snapshot.slots):
+            self._add(snapshot, history=self._historian.history(snapshot.slots))
 
-    def read_status(self) -> None:
-        self.snapshot = replace(self.snapshot, uncommitted=tuple(path for _, path in uncommitted(self.snapshot.root)))
+    def read_status(self, only: Collection[str] | None = None) -> None:
+        """Which files are uncommitted: of these, or of all."""
+        snapshot = self.snapshot
+        kept = [] if only is None else [path for path in snapshot.uncommitted if path not in only]
+        changed = [path for _, path in uncommitted(snapshot.root, only=only or ())] if only is None or only else []
+        self._add(snapshot, uncommitted=tuple(sorted({*kept, *changed})))
 
-    def embed(self, model: Model, interrupted: Callable[[], bool] = lambda: False) -> None:
+    def embed(self, model: Model) -> None:
         snapshot = self.snapshot
         vectors = snapshot.vectors or Vectors.empty(model)
         missing = vectors.missing(snapshot.files)
-        self.progress = Progress("embedding", 0, len(missing))
-        changes: dict[int, Embedded] = {}
+        progress = self.progress = Progress("embedding", 0, len(missing))
         is_huge = len(snapshot.files) > MAX_FILES_WITH_SPAN_VECTORS
+        changes: dict[int, Embedded] = {}
         for batch in (
             embed_outlines(missing, model) if is_huge else embed_files(snapshot.root, missing, model, self._loader)
         ):
+            if self._cancelled():
+                return
             changes |= batch
-            self.progress.done = len(changes)
-            if interrupted():
-                break
+            progress.done = len(changes)
         if changes:
-            self.snapshot = replace(snapshot, vectors=vectors.updated(changes, len(snapshot.files)))
+            self._add(snapshot, vectors=vectors.updated(changes, len(snapshot.files)))
 
-    def _compacted(self, snapshot: Snapshot) -> Snapshot:
-        live = int(snapshot.live.sum())
-        if len(snapshot.files) - live < max(live, MIN_DEAD_SLOTS):
-            return snapshot
-        self._linker = Linker()
-        return Snapshot(snapshot.root).updated({file.path: file for file in snapshot.files if file})
+    def _add(self, basis: Snapshot, **parts: Any) -> None:
+        """Parts made from an earlier snapshot fit a later one, unless its slots have been dealt anew."""
+        with self._swapping:
+            if self.snapshot.numbering is basis.numbering:
+                self.snapshot = replace(self.snapshot, **parts)
+
+
+def _compacted(snapshot: Snapshot) -> Snapshot:
+    live = int(snapshot.live.sum())
+    if len(snapshot.files) - live < max(live, MIN_DEAD_SLOTS):
+        return snapshot
+    return Snapshot(snapshot.root).updated({file.path: file for file in snapshot.files if file})

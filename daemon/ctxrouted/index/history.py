@@ -1,7 +1,6 @@
 """What the recent commits say about each file: how often it changes, with which others, and under which subjects."""
 
 import os
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,16 +48,11 @@ class Historian:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._lock = threading.Lock()
         self._head: bytes | None = None
         self._commits: dict[bytes, Commit] = {}
 
     def catch_up(self) -> bool:
         """True if the history has changed."""
-        with self._lock:
-            return self._catch_up()
-
-    def _catch_up(self) -> bool:
         if not os.path.lexists(self._root / ".git") or (head := git(self._root, "rev-parse", "HEAD")) == self._head:
             return False
         wanted = (git(self._root, "rev-list", "--no-merges", f"--max-count={MAX_COMMITS}", "HEAD", "--") or b"").split()

@@ -4,7 +4,8 @@ import numpy as np
 
 from ctxrouted.arrays import Ints, run_starts
 from ctxrouted.index.graph import Edges, Graph
-from ctxrouted.index.keys import HASH_MASK, Field
+from ctxrouted.index.keys import FIELD_SHIFT, HASH_MASK, Field
+from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.syntax.imports import Resolver
 from ctxrouted.index.syntax.languages import language_of
@@ -16,11 +17,19 @@ class Linker:
     """Remembers resolved imports for as long as the set of files stays the same."""
 
     def __init__(self) -> None:
+        self._numbering: object = None
+        self._files: tuple[File | None, ...] = ()
         self._paths: list[str] = []
         self._resolver = Resolver([])
         self._resolved: dict[str, tuple[str, list[int]]] = {}
 
-    def link(self, snapshot: Snapshot) -> Graph:
+    def link(self, snapshot: Snapshot) -> Graph | None:
+        """None if the graph is as it was, which holds after most edits."""
+        if snapshot.numbering is not self._numbering:
+            self._numbering, self._files, self._paths = snapshot.numbering, (), []
+        before, self._files = self._files, snapshot.files
+        if len(before) == len(snapshot.files) and all(map(_link_alike, before, snapshot.files)):
+            return None
         importers, imported = self._imports(snapshot)
         users, definers = _references(snapshot)
         sources, targets = np.concatenate([importers, users]), np.concatenate([imported, definers])
@@ -44,6 +53,13 @@ class Linker:
                 sources += [slot] * len(known[1])
                 targets += known[1]
         return np.array(sources, np.int64), np.array(targets, np.int64)
+
+
+def _link_alike(old: File | None, new: File | None) -> bool:
+    if old is new or not old or not new:
+        return old is new
+    first, second = (keys[keys >= Field.DEFINES << FIELD_SHIFT] for keys in (old.document.keys, new.document.keys))
+    return old.document.imports == new.document.imports and np.array_equal(first, second)
 
 
 def _references(snapshot: Snapshot) -> tuple[Ints, Ints]:

@@ -1,10 +1,11 @@
-"""A project's index, kept current by a thread of its own."""
+"""A project's index, kept current by threads of its own."""
 
 import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from ctxrouted.index.watcher import Watcher
 SETTLE_SECONDS = 0.005  # a save is several events
 RESCAN_SECONDS = 300  # a prompt after this long checks for what no watch covers
 RETRY_SECONDS = 60
+MAX_STATUS_PATHS = 50
 MAX_UNLISTED = 20_000
 
 _GIT_STATE = ("/HEAD", "/index")  # logs/HEAD is written by every commit
@@ -33,8 +35,13 @@ class _Work:
     paths: set[str] = field(default_factory=set)
     rescan: bool = False
     rules_changed: bool = False
+    routine: bool = False  # a rescan that no change is known to call for, so no prompt waits for it
 
     def __bool__(self) -> bool:
+        return self.is_urgent or self.routine
+
+    @property
+    def is_urgent(self) -> bool:
         return bool(self.paths) or self.rescan
 
 
@@ -50,22 +57,23 @@ class LiveIndex:
         self._on_update = on_update
         self._changed = threading.Condition()
         self._waiting, self._doing = _Work(rescan=True), _Work()
-        self._complete = False
+        self._to_enrich, self._enriching = _Work(), True
         self._rules: IgnoreRules | None = None
         self._unlisted: set[str] = set()  # changed, and found to be ignored
         self._scanned_at = time.monotonic()
-        self._thread = threading.Thread(target=self._run, name=f"index {root.name}", daemon=True)
-        self._thread.start()
+        self._threads = [threading.Thread(target=run, daemon=True) for run in (self._run, self._run_enriching)]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def is_current(self) -> bool:
         """Whether every change heard of is searchable."""
-        return not (self._waiting or self._doing)
+        return not (self._waiting.is_urgent or self._doing.is_urgent)
 
     @property
     def is_complete(self) -> bool:
         """Whether the graph, the history and the vectors have followed too."""
-        return self.is_current and self._complete
+        return not (self._waiting or self._doing or self._to_enrich or self._enriching)
 
     def current(self, seconds: float) -> Snapshot | None:
         """The snapshot, after at most `seconds` for changes under way. None if there is none that is safe to use."""
@@ -83,8 +91,8 @@ class LiveIndex:
         with self._changed:
             self._changed.wait_for(lambda: self.is_current, seconds)
             unsafe = self._waiting.rules_changed or self._doing.rules_changed or self.updated_at is None
-        if age > RESCAN_SECONDS and self.is_current:
-            self.rescan()
+        if age > RESCAN_SECONDS and self.is_complete:
+            self._look_again()
         return None if unsafe or self.failure else self.builder.snapshot
 
     def wait_until_complete(self, seconds: float | None) -> bool:
@@ -97,17 +105,28 @@ class LiveIndex:
             self._waiting.rules_changed |= rules_changed
             self._changed.notify_all()
 
-    def touch(self, paths: Iterable[str] = ()) -> None:
-        """Read these files again. With none, see whether anything else is left to do."""
+    def touch(self, paths: Iterable[str]) -> None:
+        """Read these files again."""
         with self._changed:
             self._waiting.paths.update(paths)
-            self._complete = False
+            self._changed.notify_all()
+
+    def enrich(self) -> None:
+        with self._changed:
+            self._to_enrich.rescan = self.updated_at is not None or self._to_enrich.rescan
             self._changed.notify_all()
 
     def close(self) -> None:
-        self._closed = True
-        self.touch()
-        self._thread.join()
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _look_again(self) -> None:
+        with self._changed:
+            self._waiting.routine = True
+            self._changed.notify_all()
 
     def _on_file(self, absolute: str) -> None:
         path = absolute.removeprefix(f"{self.root}/")
@@ -120,41 +139,59 @@ class LiveIndex:
             self.touch([path])
 
     def _run(self) -> None:
-        self.builder.read_history_ahead()
         while self._take_work():
-            try:
+            with self._noting_failure():
                 self._update(self._doing)
                 self._on_update(self.builder.snapshot)
                 self.failure, self.updated_at = None, time.time()
-                self._announce()
-                self._enrich()
-            except Exception as error:  # this thread must outlive whatever one pass meets
-                self.failure, self._scanned_at = str(error) or repr(error), time.monotonic()
-                log.error("cannot index %s: %s", self.root, error, exc_info=not isinstance(error, CtxrouteError))
-                self._announce()
+            with self._changed:
+                self._to_enrich.paths |= self._doing.paths
+                self._to_enrich.rescan |= self._doing.rescan or self._doing.routine
+                self._doing = _Work()
+                self._changed.notify_all()
         self.watcher.close()
 
     def _take_work(self) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or not self._complete or self._closed)
+            self._changed.wait_for(lambda: self._waiting or self._closed)
         time.sleep(SETTLE_SECONDS)
         with self._changed:
             self._doing, self._waiting = self._waiting, _Work()
-            self._complete = False
         return not self._closed
 
-    def _announce(self, complete: bool = False) -> None:
-        with self._changed:
-            self._doing = _Work()
-            self._complete = complete or bool(self.failure)
-            self._changed.notify_all()
+    def _run_enriching(self) -> None:
+        """What a query can do without for a moment. It has its own thread, so that no save waits for it."""
+        with self._noting_failure():
+            self.builder.read_history()  # git can do this while the files are being parsed
+        while True:
+            with self._changed:
+                self._enriching = False
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._to_enrich or self._closed)
+                work, self._to_enrich, self._enriching = self._to_enrich, _Work(), True
+            if self._closed:
+                return
+            with self._noting_failure():
+                self.builder.link()
+                self.builder.read_history()
+                self.builder.read_status(None if work.rescan or len(work.paths) > MAX_STATUS_PATHS else work.paths)
+                if self._models.model:
+                    self.builder.embed(self._models.model)
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # a thread must outlive whatever one pass meets
+            self.failure, self._scanned_at = str(error) or repr(error), time.monotonic()
+            log.error("cannot index %s: %s", self.root, error, exc_info=not isinstance(error, CtxrouteError))
 
     def _update(self, work: _Work) -> None:
         known = work.paths & self.builder.listed.keys()
         if known:
             self.builder.refresh(sorted(known))
         new = {path for path in work.paths - known if os.path.isfile(f"{self.root}/{path}")}
-        if work.rescan or new or self.failure:
+        if work.rescan or work.routine or new or self.failure:
             self._scan()
             if work.rules_changed or len(self._unlisted) > MAX_UNLISTED:
                 self._unlisted = set()
@@ -166,18 +203,8 @@ class LiveIndex:
         if self._rules is None or self._rules.have_changed():
             self._rules = IgnoreRules(self.root)
         paths = list_files(self.root)
-        if self.watcher.cover(paths, self._rules.git_folders):
-            paths = list_files(self.root)
+        # Setting up watches can wait for the first snapshot. New ones have missed what came since the listing.
+        if self.updated_at is None or self.watcher.cover(paths, self._rules.git_folders):
+            self._look_again()
         self.builder.match(paths)
         self._scanned_at = time.monotonic()
-
-    def _enrich(self) -> None:
-        """What a query can do without for a moment. It gives way to new changes."""
-        self.builder.link()
-        self.builder.read_history()
-        self.builder.read_status()
-        model = self._models.model
-        if model and not self._waiting:
-            self.builder.embed(model, lambda: bool(self._waiting) or self._closed)
-        with self._changed:
-            self._announce(complete=not self._waiting and model is self._models.model)

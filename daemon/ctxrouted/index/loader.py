@@ -61,6 +61,8 @@ class Loader:
         finally:
             self._under_way.remove(ticket)
             if not self._under_way:
+                if len(paths) > BATCH_FILES:  # a worker that has seen much has grown
+                    self.workers.keep(0)
                 self.workers.keep(1)  # so that a save does not wait for a process to start
 
     def document(self, path: str, data: bytes) -> Document:

@@ -30,6 +30,7 @@ class Snapshot:
     files: tuple[File | None, ...] = ()  # by slot; None once it is gone
     facts: np.ndarray = field(default_factory=lambda: np.zeros(0, FACTS))
     postings: Postings = field(default_factory=Postings)
+    numbering: object = field(default_factory=object)  # shared by the snapshots in which slots mean the same
     # These follow a little later than the rest, and may have fewer slots.
     graph: Graph = field(default_factory=Graph)
     history: History = field(default_factory=History)

@@ -115,7 +115,7 @@ def memory_features(workings: Workings, scores: Scores, memory: Recollection) ->
         "remembered_spans": span_memory(memory, paths, workings.table, scores.prompt, needs_code)
         if memory.places
         else None,
-        "remembered_gate": gate_memory(memory, paths, workings.files, scores.prompt, scores.gate),
+        "remembered_gate": gate_memory(memory, paths, workings.evidence.query, scores.prompt, scores.gate),
     }
 
 

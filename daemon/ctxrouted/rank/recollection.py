@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ctxroute.query import Query
+from ctxroute.terms import terms_in
 from ctxrouted.arrays import Floats
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.rank.network import Features
@@ -17,6 +19,7 @@ from ctxrouted.rank.table import SpanTable
 MAX_RECALLED = 10  # files that join the shortlist whether or not the prompt's words lead to them
 COLD = 0.02
 HALF_HEAT = 0.3  # heat is taken as a share of the hottest file's plus this, so that it fades when all has cooled
+WORKING_HEAT = 0.2
 SEED_CHANCE = 0.1
 
 # What the user wrote in keywords.json has no data to be fitted on. These are added to a file's log-odds.
@@ -34,6 +37,18 @@ _OF_PROMPT = (
     "name_coverage",
     "defines",
     "path_named",
+)
+_OF_WORDING = ("terms", "filler_share", "pointing_share", "seeking")
+# A follow-up names nothing in the index. It shows itself by the words that people use of any piece of code.
+_CODE_TALK = frozenset(
+    terms_in(
+        """argument array assert async attribute boolean bound cache call callback case catch class comment condition
+        constant convert copy crash default dict docstring duplicate edge else empty exception extract fallback
+        field flag function guard handle helper hint import index inline input integer key list log loop method
+        missing negative nested nil none null number optional overflow parameter parse private property raise
+        refactor rename result retry return signature simplify sort string throw timeout type undefined unused
+        validate value variable whitespace zero"""
+    )
 )
 
 
@@ -122,16 +137,18 @@ def span_memory(
 
 
 def gate_memory(
-    memory: Recollection, paths: list[str], files: Features, prompt: Features, logit: float
+    memory: Recollection, paths: list[str], query: Query, prompt: Features, logit: float
 ) -> Features | None:
     """For a prompt that may carry on with the code under work. None if there is none."""
     heat = _shares(memory.heat)
-    shares = np.array([heat.get(path, 0.0) for path in paths])
-    if shares.max() < 0.2:
+    if max(heat.get(path, 0.0) for path in paths) < WORKING_HEAT:
         return None
-    in_hot = {f"hot_{name}": float(shares @ files[name] / shares.sum()) for name in ("title_coverage", "span_coverage")}
-    # The same network serves with and without an embedding model.
-    return {**{name: value for name, value in prompt.items() if "meaning" not in name}, **in_hot, "logit": logit}
+    return {**{name: prompt[name] for name in _OF_WORDING}, "logit": logit, **code_talk(query)}
+
+
+def code_talk(query: Query) -> Features:
+    count = len(_CODE_TALK.intersection(query.terms))
+    return {"code_talk": np.log1p(count), "code_talk_share": count / len(query.terms)}
 
 
 def _shares(heat: Scores) -> dict[str, float]:
