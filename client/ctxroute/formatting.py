@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolFinished
-from ctxroute.sources import decode, read_regular
+from ctxroute.sources import read_regular, read_text
 from ctxroute.storage import write_atomically
 
 SECONDS = 4  # for each of the two runs
@@ -76,16 +76,12 @@ def _command_for(path: Path, root: Path) -> list[str] | None:
 
 
 def _is_configured(formatter: Formatter, folder: Path) -> bool:
-    return any(text in _text(file) for pattern, text in formatter.signs.items() for file in folder.glob(pattern))
+    return any(text in read_text(file) for pattern, text in formatter.signs.items() for file in folder.glob(pattern))
 
 
 def _edition(folders: list[Path]) -> str:
-    found = (re.search(r'^edition *= *"(\d{4})"', _text(folder / "Cargo.toml"), re.MULTILINE) for folder in folders)
+    found = (re.search(r'^edition *= *"(\d{4})"', read_text(folder / "Cargo.toml"), re.MULTILINE) for folder in folders)
     return next((match[1] for match in found if match), "2015")
-
-
-def _text(path: Path) -> str:
-    return decode(read_regular(str(path)) or b"")
 
 
 def _run(command: list[str], path: Path, content: bytes) -> bytes | None:

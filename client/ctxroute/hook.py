@@ -5,15 +5,24 @@ import posix
 from ctxroute.locations import variable
 from ctxroute.transport import OK, exchange
 
+TYPE_CHECKING = False  # importing it from typing would cost more than the rest of the hook
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # With the interpreter's start, a frozen daemon is given up on within one second.
 PATIENCE_SECONDS = 0.7
 FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PID", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
 
 
 def main() -> None:
+    relay(_answer)
+
+
+def relay(answer: "Callable[[bytes], bytes]") -> None:
+    """Print the answer to standard input, and exit."""
     try:
         payload = b"".join(iter(lambda: posix.read(0, 1 << 20), b""))
-        reply = b"" if is_disabled() else _answer(payload)
+        reply = b"" if is_disabled() else answer(payload)
         while reply:
             reply = reply[posix.write(1, reply) :]
     finally:
@@ -21,18 +30,20 @@ def main() -> None:
         posix._exit(0)
 
 
+def post(target: str, payload: bytes) -> tuple[int, bytes]:
+    # In hex, because a path may hold bytes that a header may not.
+    headers = (f"X-{name.replace('_', '-')}: {posix.environ.get(name.encode(), b'').hex()}\r\n" for name in FORWARDED)
+    return exchange("POST", target, payload, PATIENCE_SECONDS, "".join(headers))
+
+
 def is_disabled() -> bool:
     return variable("CTXROUTE_DISABLED").lower() not in ("", "0", "false", "no")
 
 
 def _answer(payload: bytes) -> bytes:
-    # In hex, because a path may hold bytes that a header may not.
-    headers = "".join(
-        f"X-{name.replace('_', '-')}: {posix.environ.get(name.encode(), b'').hex()}\r\n" for name in FORWARDED
-    )
     agent = variable("CTXROUTE_AGENT") or "claude"
     try:
-        status, body = exchange("POST", f"/hooks/{agent}", payload, PATIENCE_SECONDS, headers)
+        status, body = post(f"/hooks/{agent}", payload)
     except OSError:
         status, body = 0, b""
     if status == OK:

@@ -32,6 +32,11 @@ def read_regular(path: str) -> bytes | None:
         return None
 
 
+def read_text(path: str | Path) -> str:
+    """Following links. Empty if there is no regular file within the size limit."""
+    return decode(read_regular(os.path.realpath(path)) or b"")
+
+
 class Reader:
     """Reads files below a real root. It remembers which folders are links, so make one per batch of reads."""
 

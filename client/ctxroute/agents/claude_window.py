@@ -1,14 +1,13 @@
 """How full Claude Code's context is, measured against the point at which it really compacts."""
 
 import json
-import os
 from pathlib import Path
 
 from ctxroute.agents.claude_status import USAGE, Status
 from ctxroute.agents.claude_transcript import Tail
 from ctxroute.agents.events import Place
 from ctxroute.agents.fields import field, number, text
-from ctxroute.sources import decode, read_regular
+from ctxroute.sources import read_text
 
 # Observed on Claude Code 2.1.358: a model with a million tokens works in 400,000, and compacts 33,000 before the end.
 AUTO_WINDOW = 400_000
@@ -48,7 +47,7 @@ def _working_window(place: Place, model: str, window: int) -> tuple[int, bool]:
 
 def _settings(path: Path) -> object:
     try:
-        return json.loads(decode(read_regular(os.path.realpath(path)) or b"{}"))
+        return json.loads(read_text(path) or "{}")
     except (ValueError, RecursionError):
         return None
 

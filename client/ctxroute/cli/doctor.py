@@ -4,6 +4,7 @@ from typing import TextIO
 
 import click
 
+from ctxroute.cli.shared import as_json_option
 from ctxroute.install.hooks import plugin_launcher_script
 
 _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}

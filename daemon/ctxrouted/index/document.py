@@ -13,7 +13,6 @@ KINDS = ("function", "class", "constant", "section")
 
 
 class Line(IntFlag):
-    BLANK = 1
     COMMENT = 2
     BRANCH = 4
     SIGNATURE = 8

@@ -54,7 +54,7 @@ def _storable(symbol: Symbol, line_count: int) -> Symbol:
 
 
 def _flags(lines: list[str], syntax: Syntax, symbols: list[Symbol], branch_lines: Ints) -> Ints:
-    flags = np.array([not line or line.isspace() for line in lines], np.uint8)
+    flags = np.zeros(len(lines), np.uint8)
     flags[branch_lines] = Line.BRANCH.value
     for symbol in symbols:
         if symbol.kind != "constant":

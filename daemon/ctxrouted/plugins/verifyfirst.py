@@ -7,7 +7,7 @@ from pathlib import Path
 from ctxroute.agents.claude_transcript import shows_read
 from ctxroute.agents.events import Action, Event, Reply, ToolFinished, ToolStarting
 from ctxroute.settings import load_settings
-from ctxroute.sources import decode, read_regular
+from ctxroute.sources import read_text
 from ctxroute.wrapper import printable
 from ctxrouted.memory.activity import relative
 from ctxrouted.memory.seen import line_hash
@@ -43,14 +43,14 @@ class VerifyFirst(BuiltIn):
         if len(glimpsed) > MAX_GLIMPSED_LINES:
             glimpsed.clear()
         if call.action == Action.EDIT and call.path:
-            lines = _text_of(call.path).split("\n")
+            lines = read_text(call.path).split("\n")
             glimpsed.update(line_hash(line) for first, last in event.result.lines for line in lines[first - 1 : last])
         elif call.action in (Action.SEARCH, Action.SHELL):
             shown = event.result.output.split("\n", MAX_OUTPUT_LINES)[:MAX_OUTPUT_LINES]
             glimpsed.update(line_hash(form) for line in shown for form in (line, _GREP_PREFIX.sub("", line), line[1:]))
 
     def _before_edit(self, event: ToolStarting, context: Inside, scene: Scene, path: str) -> Reply | None:
-        text, replaced = _text_of(scene.root / path), event.call.replaces.replace("\r\n", "\n")
+        text, replaced = read_text(scene.root / path), event.call.replaces.replace("\r\n", "\n")
         if not replaced or (at := text.find(replaced)) < 0:
             return None
         first = text.count("\n", 0, at) + 1
@@ -75,7 +75,3 @@ class VerifyFirst(BuiltIn):
 def _in_transcript(event: Event, path: Path) -> bool:
     """The daemon may have been down when the file was read."""
     return event.transcript is not None and shows_read(event.transcript, event.agent, path)
-
-
-def _text_of(path: Path) -> str:
-    return decode(read_regular(os.path.realpath(path)) or b"")
