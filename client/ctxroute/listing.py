@@ -2,13 +2,16 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ctxroute import switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.git import git
+from ctxroute.policy.deny import deny_rules
 from ctxroute.policy.patterns import Patterns
 from ctxroute.policy.sensitive import is_sensitive
+from ctxroute.project import is_worktree
 from ctxroute.roles import DEPENDENCY_FOLDERS, is_noise
 from ctxroute.sources import decode, read_regular, split_lines
 
@@ -17,15 +20,17 @@ MAX_FILES = 300_000
 MAX_RULES = 5000
 MAX_DEPTH = 100  # of folders
 
+OnNested = Callable[[Path], None]  # told of each nested repository before it is listed
+
 # Where no repository says what is output, these names do.
 _OUTPUT_FOLDERS = DEPENDENCY_FOLDERS | {".git", ".hg", ".svn", "build", "dist", "target", "venv"}
 
 
-def list_files(root: Path, seconds: float = 120) -> list[str]:
+def list_files(root: Path, seconds: float = 120, on_nested: OnNested = lambda _: None) -> list[str]:
     """Sorted paths relative to `root`, chosen by name alone. Raises `TimeoutError` after `seconds`."""
-    excluded = _own_rules(root)
+    excluded = own_rules(root)
     paths = set()
-    for path in _tree(root, time.monotonic() + seconds):
+    for path in _tree(root, time.monotonic() + seconds, on_nested):
         if path.count("/") <= MAX_DEPTH and not (
             is_noise(path) or is_sensitive(f"{root}/{path}") or (excluded and excluded.matches(path))
         ):
@@ -35,7 +40,7 @@ def list_files(root: Path, seconds: float = 120) -> list[str]:
     return sorted(paths)
 
 
-def _own_rules(root: Path) -> Patterns:
+def own_rules(root: Path) -> Patterns:
     """Rules that cannot be read stop the listing: going on would send what they were meant to keep back."""
     path = root / IGNORE_FILE
     rules = read_regular(os.path.realpath(path)) if os.path.lexists(path) else b""
@@ -44,7 +49,7 @@ def _own_rules(root: Path) -> Patterns:
     return Patterns(split_lines(decode(rules)))
 
 
-def _tree(folder: Path, deadline: float) -> Iterator[str]:
+def _tree(folder: Path, deadline: float, on_nested: OnNested) -> Iterator[str]:
     listed = None
     if os.path.lexists(folder / ".git"):
         arguments = ("ls-files", "-z", "--stage", "--others", "--exclude-standard")
@@ -53,7 +58,17 @@ def _tree(folder: Path, deadline: float) -> Iterator[str]:
         if not entry.endswith("/"):
             yield entry
         elif len(folder.parts) <= MAX_DEPTH and _is_nested_repository(folder / entry):
-            yield from (entry + path for path in _tree(folder / entry, deadline))
+            on_nested(folder / entry)
+            yield from (entry + path for path in _nested_tree(folder / entry, deadline, on_nested))
+
+
+def _nested_tree(folder: Path, deadline: float, on_nested: OnNested) -> Iterator[str]:
+    """What a repository keeps back as a project of its own, it keeps back inside another too."""
+    if not switches.off(folder).is_set():
+        excluded, denied = own_rules(folder), deny_rules(folder, None, Path(os.devnull))
+        yield from (
+            path for path in _tree(folder, deadline, on_nested) if not (excluded.matches(path) or denied.covers(path))
+        )
 
 
 def _entries(listed: bytes) -> Iterator[str]:
@@ -98,7 +113,4 @@ def _walk(folder: Path, deadline: float) -> Iterator[str]:
 
 def _is_nested_repository(folder: Path) -> bool:
     """False for a submodule that is not checked out, and for a worktree, which is a project of its own."""
-    if os.path.realpath(folder) != str(folder) or not os.path.exists(folder / ".git"):
-        return False
-    pointer = os.fsdecode(read_regular(f"{folder}/.git") or b"").removeprefix("gitdir:").strip()
-    return not (pointer and os.path.exists(folder / pointer / "commondir"))
+    return os.path.realpath(folder) == str(folder) and os.path.exists(folder / ".git") and not is_worktree(folder)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ctxroute import locations
 from ctxroute.errors import CtxrouteError
+from ctxroute.sources import read_regular
 
 MARKERS = (
     *("pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "package.json", "deno.json"),
@@ -22,11 +23,24 @@ def find_root(folder: Path, start: Path | None = None) -> Path | None:
     """
     if not folder.is_absolute() or not os.path.isdir(folder):
         return None
-    return marked_root(folder) or (find_root(start) if start else next(_candidates(folder), None))
+    return marked_root(folder, start) or (find_root(start) if start else next(_candidates(folder), None))
 
 
-def marked_root(folder: Path) -> Path | None:
-    """The git work tree around `folder`, else the nearest folder with a marker."""
+def marked_root(folder: Path, start: Path | None = None) -> Path | None:
+    """The git work tree around `folder`, else the nearest folder with a marker.
+
+    A repository nested in the project at `start` stays part of that, and under its ignore rules. A worktree does not.
+    """
+    root, outer = _nearest_marked(folder), _nearest_marked(start) if start and start != folder else None
+    return outer if root and outer and root.is_relative_to(outer) and not is_worktree(root) else root
+
+
+def is_worktree(folder: Path) -> bool:
+    pointer = os.fsdecode(read_regular(f"{folder}/.git") or b"").removeprefix("gitdir:").strip()
+    return bool(pointer) and os.path.exists(folder / pointer / "commondir")
+
+
+def _nearest_marked(folder: Path) -> Path | None:
     candidates = list(_candidates(folder))
     for names in ((".git",), MARKERS):
         for candidate in candidates:

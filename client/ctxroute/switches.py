@@ -11,17 +11,17 @@ from ctxroute.storage import private_folder
 
 class Switch:
     def __init__(self, name: str) -> None:
-        self._path = f"{state_folder()}/{name}"
+        self.path = f"{state_folder()}/{name}"
 
     def is_set(self) -> bool:
-        return os.path.exists(self._path)
+        return os.path.exists(self.path)
 
     def set(self, value: bool) -> None:
         if value:
             private_folder(state_folder())
-            Path(self._path).touch()
+            Path(self.path).touch()
         elif self.is_set():
-            Path(self._path).unlink(missing_ok=True)
+            Path(self.path).unlink(missing_ok=True)
 
 
 def stopped() -> Switch:

@@ -17,7 +17,7 @@ def exchange(method: str, target: str, body: bytes, seconds: float, headers: str
     deadline = posix.times().elapsed + seconds
     head = (
         f"{method} {target} HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-        f"Content-Length: {len(body)}\r\nX-Client-Version: {__version__}\r\n{headers}\r\n"
+        f"Content-Length: {len(body)}\r\nX-Client-Version: {__version__}\r\nX-Deadline: {deadline}\r\n{headers}\r\n"
     )
     connection = _connect(seconds)
     try:

@@ -79,3 +79,24 @@ def test_a_command_of_the_users_own_is_kept(sandbox, root):
     assert "decision" not in talk.reply
     sandbox.run("ctxroute", "uninstall", cwd=root)
     assert (sandbox.claude / "commands/handoff.md").read_text() == "mine"
+
+
+def test_holds_nothing_of_files_that_are_kept_back(sandbox, engine, root):
+    sandbox.commit(root, {".ctxrouteignore": "private/", "private/merger.txt": "a"})
+    talk = engine.talk(sandbox.write(root, {"private/merger.txt": "error: acme\n", ".env": "error: acme\n"}))
+    talk.say("Make coupons stack")
+    talk.edit("private/merger.txt", "acme", "acme inc")
+    talk.shell("cat .env private/merger.txt missing.txt")
+    assert "acme" not in str(engine.projects.memory.store.run("SELECT * FROM threads"))
+    orientation = engine.talk(root).event("SessionStart.startup")
+    talk.say("/handoff")
+    assert not any(word in orientation + talk.reply["reason"] for word in ("merger", "acme", ".env"))
+
+
+def test_work_after_the_handoff_is_included(engine, root):
+    talk = engine.talk(root)
+    talk.say("Make coupons stack")
+    talk.say("/handoff mind the rounding")
+    talk.say("Also translate the invoices")
+    context = engine.talk(root).event("SessionStart.startup")
+    assert "translate the invoices" in context and "mind the rounding" in context

@@ -64,3 +64,18 @@ def test_daemon_keeps_no_key_from_the_shell_that_started_it(sandbox):
     environment = psutil.Process(daemon.call("/health")["pid"]).environ()
     assert environment["HOME"] == str(sandbox.home)
     assert "dummy" not in environment.values()
+
+
+@pytest.mark.parametrize("warm", [True, False], ids=["warm", "cold"])
+def test_rules_hold_in_and_from_nested_repositories(sandbox, warm):
+    root = sandbox.repository({"public.py": SECRET_CODE.replace("hidden", "public"), ".ctxrouteignore": "one/outer.py"})
+    rules = {".ctxrouteignore": "own.py", ".claude/settings.json": '{"permissions": {"deny": ["Read(./denied.py)"]}}'}
+    one = sandbox.repository(dict.fromkeys(["outer.py", "own.py", "denied.py"], SECRET_CODE) | rules, "project/one")
+    sandbox.write(one, {"late.py": SECRET_CODE})
+    two = sandbox.repository({"off.py": SECRET_CODE}, "project/two")
+    sandbox.run(*(["ctxroute", "index"] if warm else ["ctxrouted", "stop"]), cwd=root)
+    sandbox.write(one, {".git/info/exclude": "late.py"})
+    sandbox.run("ctxroute", "off", "--project", cwd=two)
+    for cwd in (root, one):
+        context = sandbox.prompt(cwd, "show launch_codes", env={"CLAUDE_PROJECT_DIR": str(root)})
+        assert "public.py" in context and "one/" not in context and "two/" not in context

@@ -1,8 +1,10 @@
 import json
 import math
 
+import psutil
 import pytest
 
+from ctxroute import daemon
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.conversation import COOLING_RATE, Touch
 from support.context import assert_matches_disk, sent_lines
@@ -180,3 +182,22 @@ def test_changed_signature_names_unopened_callers_once(engine, sandbox, root):
     assert "`apply_discount` in shop/pricing.py has a new signature" in context
     assert "callers: shop/cart.py:15\ntests: tests/test_pricing.py:5\n" in context
     assert talk.edit("shop/pricing.py", "currency):", "currency, rate):") == ""
+
+
+def test_shortened_and_reverted_code_is_sent_again(engine, sandbox, root):
+    talk, source = engine.talk(root), SHOP["shop/pricing.py"]
+    for version in (source, source.rpartition("    return base")[0], source.replace("8.9", "9.9"), source):
+        sandbox.write(root, {"shop/pricing.py": version})
+        engine.index(root).rescan()
+        assert "def shipping_cost" in talk.say("explain shipping_cost")
+
+
+def test_reply_that_came_too_late_does_not_count_as_sent(sandbox):
+    talk = Talk(sandbox, sandbox.indexed(SHOP))
+    process = psutil.Process(daemon.call("/health")["pid"])
+    process.suspend()
+    try:
+        assert "def evict_idle" not in talk.say(PROMPT)
+    finally:
+        process.resume()
+    assert "def evict_idle" in talk.say(PROMPT)

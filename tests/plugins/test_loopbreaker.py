@@ -59,3 +59,10 @@ def test_back_and_forth(talk):
     notes = [talk.edit("shop/pricing.py", *change) for change in [("* 2", "* 3"), ("* 3", "* 2")] * 3]
     assert [bool(note) for note in notes] == [False, False, False, True, False, False]
     assert "shop/pricing.py" in notes[3]
+
+
+def test_changes_through_the_shell_and_different_probes_are_no_loop(talk):
+    for step in range(4):
+        talk.shell(f"sed -i.bak 's/^/#{step}/' shop/cart.py")
+        assert run(talk, "KeyError") == ""
+    assert not any(talk.shell(f"git show-ref --verify --quiet refs/heads/{name}") for name in "abcd")

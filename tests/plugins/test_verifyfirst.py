@@ -64,3 +64,19 @@ def test_lines_known_in_other_ways(talk, how):
         "own edit": lambda: talk.edit(PATH, "if express", "if  express"),
     }[how]()
     assert edit(talk) is None
+
+
+def test_files_met_through_the_shell(talk):
+    talk.shell("cat shop/auth/*.py")
+    talk.shell("printf 'x = 1' > made.py")
+    assert [write(talk, "shop/auth/tokens.py"), write(talk, "made.py")] == [None, None]
+
+
+def test_what_was_read_follows_a_rename_but_not_a_deletion(sandbox, engine):
+    talk = engine.talk(sandbox.repository(SHOP | {"twin.py": SHOP["shop/cart.py"] + "# other\n"}))
+    talk.read("shop/cart.py"), talk.read("shop/auth/tokens.py")
+    (talk.root / "shop/cart.py").unlink()
+    (talk.root / "shop/auth/tokens.py").rename(talk.root / "moved.py")
+    engine.index(talk.root).rescan()
+    assert [write(talk, "twin.py"), write(talk, "moved.py")] == ["deny", None]
+    assert talk.tool("PreToolUse.Edit", {"file_path": str(talk.root / "moved.py"), "old_string": "json.loads"}) == ""

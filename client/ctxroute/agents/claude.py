@@ -35,7 +35,13 @@ def place_of(cwd: Path, environment: Mapping[str, str]) -> Place:
     config = environment.get("CLAUDE_CONFIG_DIR") or f"{locations.home()}/.claude"
     window = environment.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")[:12]
     process = environment.get("CLAUDE_PID", "")
-    return Place(cwd, Path(start) if start else None, cwd / config, process, int(window) if window.isdecimal() else 0)
+    return Place(
+        cwd,
+        Path(start) if start and "\0" not in start else None,
+        cwd / config,
+        process,
+        int(window) if window.isdecimal() else 0,
+    )
 
 
 def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:

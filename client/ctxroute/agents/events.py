@@ -72,6 +72,7 @@ class Event:
     agent: str = ""  # a subagent's id
     turn: str = ""  # the id of the prompt that is being worked on
     transcript: Path | None = None
+    deadline: float = float("inf")  # when the hook stops waiting, by `os.times().elapsed`
     model: str = ""
     window: int = 0  # the model's, in tokens
 

@@ -1,22 +1,26 @@
 """A resume prompt, built from what is known with no model call, and passed to the next conversation once."""
 
+import os
+from dataclasses import replace
+
 import psutil
 
 from ctxroute.errors import CtxrouteError
 from ctxroute.policy.redact import redact
-from ctxroute.policy.sensitive import is_sensitive
 from ctxroute.wrapper import place, printable, wrap
 from ctxrouted.continuity.git_state import git_state
 from ctxrouted.continuity.orientation import spec_in_work, with_open_tasks
 from ctxrouted.continuity.text import brief
 from ctxrouted.continuity.threads import Thread, load_thread, save_thread
 from ctxrouted.memory.activity import Kind
+from ctxrouted.memory.notes.commands import words_of
 from ctxrouted.pack.packer import Sources
 from ctxrouted.responder.scene import Scene
 from ctxrouted.responder.working_set import working_set
 
 MAX_BYTES = 3800  # with the frame, 4 KB
 LAPSE_SECONDS = 12 * 3600
+NOTE_CHARS = 400
 MAX_FILES = 12
 MAX_SPANS = 5
 MAX_TODOS = 10
@@ -25,16 +29,15 @@ MAX_TODOS = 10
 def save(scene: Scene, note: str) -> str:
     store = scene.projects.memory.store
     thread = load_thread(store, scene.root, scene.event.session) or Thread()
-    sections = [section for section in _sections(scene, thread, note) if section]
-    if not sections:
+    if not (text := _text(scene, thread, note)):
         raise CtxrouteError("there is nothing to hand off yet in this project")
-    text = "\n\n".join(["Handoff from the previous conversation in this project.", *_fitted(sections)])
     store.run(
-        "INSERT OR REPLACE INTO handoffs VALUES (?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO handoffs VALUES (?, ?, ?, ?, ?, ?)",
         scene.root,
         scene.now,
         scene.event.session,
         thread.process,
+        brief(note, NOTE_CHARS),
         text,
     )
     store.commit()
@@ -49,12 +52,21 @@ def claim(scene: Scene, source: str) -> str:
     for (process,) in store.run(f"SELECT process FROM {waiting}", *values):
         if source == "clear" and _is_another_running(process, event.place.process):
             return ""
-    if not (rows := store.run(f"DELETE FROM {waiting} RETURNING session, text", *values)):
+    if scene.is_too_late or not (
+        rows := store.run(f"DELETE FROM {waiting} RETURNING session, at, note, text", *values)
+    ):
         return ""
-    before, text = rows[0]
+    before, saved_at, note, text = rows[0]
     # The goal lives on, in case this conversation is handed off in its turn.
     thread = load_thread(store, scene.root, before) or Thread()
     save_thread(store, scene.root, event.session, Thread(event.place.process, thread.goal, thread.later), scene.now)
+    if store.run(
+        "SELECT 1 FROM threads WHERE session = ? AND at > ?", before, saved_at
+    ):  # work went on after the handoff
+        text = (
+            _text(Scene(scene.projects, scene.session, replace(event, session=before), scene.root), thread, note)
+            or text
+        )
     return wrap([text])
 
 
@@ -63,21 +75,35 @@ def _is_another_running(process: str, own: str) -> bool:
     return bool(own) and process != own and process.isdecimal() and psutil.pid_exists(int(process[:9]))
 
 
+def _text(scene: Scene, thread: Thread, note: str) -> str:
+    sections = [section for section in _sections(scene, thread, note) if section]
+    return (
+        "\n\n".join(["Handoff from the previous conversation in this project.", *_fitted(sections)]) if sections else ""
+    )
+
+
 def _sections(scene: Scene, thread: Thread, note: str) -> list[str]:
-    spec, state = spec_in_work(scene, thread), git_state(scene.root, scene.denied.covers)
+    spec, state = spec_in_work(scene, thread), git_state(scene.root, scene.is_hidden)
     todos = [f"- {text} ({status})" for text, status in thread.todos.values() if status not in ("completed", "deleted")]
     changed = _changed_files(scene)
     return [
         thread.goal and f"Goal, in the user's words: {thread.goal}",
         _listed("Asked since:", [f"- {prompt}" for prompt in thread.later]),
-        note and f"The user's note: {brief(note, 400)}",
+        note and f"The user's note: {brief(note, NOTE_CHARS)}",
         with_open_tasks(spec) if spec else "",
         _listed("To do:", todos[:MAX_TODOS]),
         f"Files changed: {redact(printable(', '.join(changed[:MAX_FILES])))}" if changed else "",
         _listed("Most worked on:", _hottest(scene)),
         state.describe(MAX_FILES) if state and (thread.goal or changed or state.paths) else "",
-        thread.failed_command and f"Last failing command: `{thread.failed_command}`\n{thread.failure}",
+        _last_failure(scene, thread),
     ]
+
+
+def _last_failure(scene: Scene, thread: Thread) -> str:
+    paths = (word.removeprefix(f"{scene.root}/") for word in words_of(f"{thread.failed_command} {thread.failure}"))
+    if not thread.failed_command or any(scene.is_hidden(path) for path in paths if os.path.isfile(scene.root / path)):
+        return ""
+    return f"Last failing command: `{thread.failed_command}`\n{thread.failure}".rstrip()
 
 
 def _changed_files(scene: Scene) -> list[str]:
@@ -86,7 +112,7 @@ def _changed_files(scene: Scene) -> list[str]:
         "SELECT path FROM touches WHERE project = ? AND session = ? AND kind = ? GROUP BY path ORDER BY max(at) DESC"
     )
     rows = scene.projects.memory.store.run(statement, scene.root, scene.event.session, Kind.EDIT)
-    return [path for (path,) in rows if not is_sensitive(path) and not scene.denied.covers(path)]
+    return [path for (path,) in rows if not scene.is_hidden(path)]
 
 
 def _hottest(scene: Scene) -> list[str]:

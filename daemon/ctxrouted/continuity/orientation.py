@@ -24,7 +24,7 @@ def orientation(scene: Scene) -> str:
     changed = index.builder.snapshot.uncommitted if index.is_complete and not index.watcher.problem else None
     specs, state = (
         showable_specs(scene)[:MAX_SPECS],
-        git_state(scene.root, scene.denied.covers, changed, if_unfinished=True),
+        git_state(scene.root, scene.is_hidden, changed, if_unfinished=True),
     )
     for task_chars, paths in ((90, 6), (60, 4), (40, 2), (20, 1)):
         lines = [_with_next_task(spec, task_chars) for spec in specs] + ([state.describe(paths)] if state else [])

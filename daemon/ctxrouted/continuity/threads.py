@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 
 from ctxroute.agents.events import Action, ToolFinished
-from ctxroute.policy.redact import redact
 from ctxroute.query import Query
 from ctxrouted.continuity.text import brief
+from ctxrouted.memory.notes.commands import deserves_note
+from ctxrouted.memory.notes.extract import cleaned, extract
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import subject_words
 
@@ -40,7 +41,11 @@ class Thread:
         call, result = event.call, event.result
         if call.action == Action.SHELL and result.failed:
             self.failed_command = brief(call.text, 200)
-            self.failure = brief("\n".join(redact(result.output[-8000:]).strip().split("\n")[-4:]), 300)
+            # As for a note: nothing from a command that shows files, and only the lines that tell of the error.
+            lines = (
+                extract(cleaned(result.output[-8000:], event.place.cwd)).text if deserves_note(call.text[:4000]) else ""
+            )
+            self.failure = brief(lines, 300)
         elif call.action == Action.SHELL and self.failed_command and self.failed_command == brief(call.text, 200):
             self.failed_command = self.failure = ""
         elif call.action == Action.PLAN and not result.failed:

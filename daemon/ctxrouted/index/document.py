@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -68,13 +69,16 @@ class Document:
 
     def encode(self) -> bytes:
         arrays = (self.keys, self.offsets, self.lines, self.flags, self.spans, self.symbols)
-        packed = [array.astype(kind, copy=False).tobytes() for array, kind in zip(arrays, _TYPES, strict=True)]
+        packed = [
+            array.astype(kind, copy=False).tobytes()
+            for array, kind in zip(arrays, _types(len(self.lines)), strict=True)
+        ]
         return msgspec.msgpack.encode((packed, self.names, self.imports))
 
     @staticmethod
     def decode(data: bytes) -> "Document":
         packed, names, imports = _DECODER.decode(data)
-        keys, offsets, lines, flags, spans, symbols = map(np.frombuffer, packed, _TYPES)
+        keys, offsets, lines, flags, spans, symbols = map(np.frombuffer, packed, _types(len(packed[2]) // 2))
         tables = spans.reshape(-1, len(SpanColumn)), symbols.reshape(-1, len(SymbolColumn))
         return Document(keys, offsets, lines, flags, *tables, names, imports)
 
@@ -85,5 +89,8 @@ def _symbol(row: list[int], names: str) -> Symbol:
     return Symbol(name, KINDS[kind], start, line, body, end, parent - 1, owner)
 
 
-_TYPES = (np.uint32, np.uint32, np.uint16, np.uint8, np.uint16, np.uint16)
+def _types(occurrences: int) -> tuple[type[np.integer[Any]], ...]:
+    return np.uint32, np.uint16 if occurrences <= 0xFFFF else np.uint32, np.uint16, np.uint8, np.uint16, np.uint16
+
+
 _DECODER = msgspec.msgpack.Decoder(tuple[list[bytes], str, str])

@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 
-from ctxroute import locations
+from ctxroute import locations, switches
 from ctxroute.git import git
 from ctxroute.listing import IGNORE_FILE
 from ctxroute.storage import stamp
 
 RULE_FILES = ("/.gitignore", f"/{IGNORE_FILE}")
+_CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
 class IgnoreRules:
@@ -22,6 +23,14 @@ class IgnoreRules:
         local = _ask(root, "rev-parse", "--git-path", "info/exclude")
         paths = [f"{root}{name}" for name in RULE_FILES] + [os.path.join(root, p) for p in (shared, local) if p]
         self._stamps = {path: stamp(path) for path in paths}
+        self._nested: set[Path] = set()
+
+    def add_nested(self, repository: Path) -> None:
+        if repository not in self._nested:
+            self._nested.add(repository)
+            own = (_ask(repository, "rev-parse", "--git-path", "info/exclude"), IGNORE_FILE, *_CLAUDE_SETTINGS)
+            paths = [*(os.path.join(repository, path) for path in own if path), switches.off(repository).path]
+            self._stamps = self._stamps | {path: stamp(path) for path in paths}
 
     def have_changed(self) -> bool:
         return any(stamp(path) != known for path, known in self._stamps.items())

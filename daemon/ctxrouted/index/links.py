@@ -49,7 +49,7 @@ class Linker:
                 known = self._resolved.get(file.path)
                 if known is None or known[0] != imports:
                     found = {path for spec in imports.split("\n") for path in self._resolver.resolve(file.path, spec)}
-                    known = self._resolved[file.path] = imports, [snapshot.slots[path] for path in found]
+                    known = self._resolved[file.path] = imports, [snapshot.slots[path] for path in sorted(found)]
                 sources += [slot] * len(known[1])
                 targets += known[1]
         return np.array(sources, np.int64), np.array(targets, np.int64)

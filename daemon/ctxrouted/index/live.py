@@ -202,7 +202,7 @@ class LiveIndex:
     def _scan(self) -> None:
         if self._rules is None or self._rules.have_changed():
             self._rules = IgnoreRules(self.root)
-        paths = list_files(self.root)
+        paths = list_files(self.root, on_nested=self._rules.add_nested)
         # Setting up watches can wait for the first snapshot. New ones have missed what came since the listing.
         if self.updated_at is None or self.watcher.cover(paths, self._rules.git_folders):
             self._look_again()

@@ -1,5 +1,6 @@
 """Which of the project's files a tool call read, searched or changed, also through the shell."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -8,14 +9,15 @@ from enum import StrEnum
 from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolFinished
-from ctxroute.policy.shell import Command, commands_in
+from ctxroute.policy.shell import REDIRECT, Command, commands_in
+from ctxroute.roles import Role, role_of
 
 MAX_FILES = 10  # a search or a command that reaches more says little about any of them
 MAX_FOUND_LINES = 300
 
 _VIEWERS = frozenset("cat head tail sed nl less more bat awk".split())
 _SEARCHERS = frozenset("grep egrep rg ag ack".split())
-_MAY_MATTER = re.compile(rf"\b(?:{'|'.join(_VIEWERS | _SEARCHERS)})\b")
+_MAY_MATTER = re.compile(rf"\b(?:{'|'.join(_VIEWERS | _SEARCHERS)})\b|>")
 _IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
 _NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
 _SED_RANGE = re.compile(r"(\d{1,6}),(\d{1,6})p")
@@ -43,7 +45,9 @@ def accesses_of(event: ToolFinished, root: Path) -> list[Access]:
         return []
     if call.action == Action.SHELL:
         commands = commands_in(call.text, str(event.place.cwd)) if _MAY_MATTER.search(call.text) else []
-        return [access for command in commands for access in _through_shell(command, result.output, root)][:MAX_FILES]
+        return [access for command in commands for access in _through_shell(command, call.text, result.output, root)][
+            :MAX_FILES
+        ]
     if call.action == Action.SEARCH:
         return _found([str(call.path or "")], result.output, str(event.place.cwd), root)
     if not call.path or not (path := relative(str(call.path), root)):
@@ -65,8 +69,14 @@ def relative(absolute: str, root: Path) -> str | None:
     return real.removeprefix(f"{root}/") if real.startswith(f"{root}/") else None
 
 
-def _through_shell(command: Command, output: str, root: Path) -> list[Access]:
+def _through_shell(command: Command, script: str, output: str, root: Path) -> list[Access]:
     program, arguments = command.program, command.words[1:]
+    if program == REDIRECT:  # the script holds what a here-document wrote
+        return [
+            Access(path, Kind.EDIT, shown=script)
+            for path in _files(arguments, command.cwd, root)
+            if role_of(path) != Role.DATA
+        ]
     if program in _SEARCHERS or (program, *arguments[:1]) == ("git", "grep"):
         return _found(arguments, output, command.cwd, root)
     if program not in _VIEWERS:
@@ -90,5 +100,8 @@ def _found(arguments: Iterable[str], output: str, cwd: str, root: Path) -> list[
 
 def _files(words: Iterable[str], cwd: str, root: Path) -> Iterator[str]:
     for word in list(words)[: 4 * MAX_FILES]:
-        if not word.startswith("-") and (path := relative(os.path.join(cwd, word), root)):
-            yield path
+        # A pattern in the last part only, which one folder's listing answers.
+        is_pattern = "*" in word and "*" not in word.rpartition("/")[0] and "\0" not in word
+        for name in glob.glob(word, root_dir=cwd)[:MAX_FILES] if is_pattern else [word]:
+            if not name.startswith("-") and (path := relative(os.path.join(cwd, name), root)):
+                yield path

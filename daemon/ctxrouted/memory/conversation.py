@@ -65,6 +65,7 @@ class Conversation:
 
     def rename(self, old: str, new: str) -> None:
         self.touches = deque((replace(t, path=new) if t.path == old else t for t in self.touches), MAX_TOUCHES)
+        self.reload_seen()
 
     def _load_seen(self) -> Seen:
         seen = Seen()

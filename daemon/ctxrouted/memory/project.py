@@ -114,6 +114,7 @@ class ProjectMemory:
             moved = self._identities.renames(snapshot)
             for old, new in moved.items():
                 self._store.run("UPDATE touches SET path = ? WHERE project = ? AND path = ?", new, self.root, old)
+                self._store.run("UPDATE seen SET path = ? WHERE project = ? AND path = ?", new, self.root, old)
                 self.topics.rename(old, new)
                 for conversation in self._conversations.values():
                     conversation.rename(old, new)

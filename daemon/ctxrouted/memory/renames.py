@@ -5,10 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
+
+from ctxrouted.arrays import resized
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.memory.store import Store
 
+MOVE_SECONDS = 60
 MIN_KEYS = 3  # nearly empty files are all alike
 
 
@@ -21,6 +25,7 @@ class Identities:
         rows = store.run("SELECT path, content, outline FROM files WHERE project = ?", root)
         self._known: dict[str, tuple[bytes, int]] = {path: (content, outline) for path, content, outline in rows}
         self._live = b""
+        self._arrivals: dict[str, float] = {}
 
     def remember(self, path: str, snapshot: Snapshot | None) -> None:
         file = snapshot and snapshot.file(path)
@@ -36,17 +41,26 @@ class Identities:
             elif file.digest != content:
                 self._save(path, _identity(file))
         live, self._live = self._live, snapshot.live.tobytes()
-        moved = self._successors(missing, snapshot) if missing and live != self._live else {}
+        if live == self._live:
+            return {}
+        # A move shows as one file gone and one new, in either order. At the first look, any file may be the new one.
+        is_new = snapshot.live & ~resized(np.frombuffer(live, np.bool_)[: len(snapshot.files)], len(snapshot.files))
+        now = time.monotonic()
+        self._arrivals = {path: at for path, at in self._arrivals.items() if now - at < MOVE_SECONDS}
+        arrived = [snapshot.at(slot) for slot in is_new.nonzero()[0]]
+        earlier = [file for path in self._arrivals if (file := snapshot.file(path))]
+        self._arrivals |= dict.fromkeys((file.path for file in arrived), now) if live else {}
+        moved = self._successors(missing, {*arrived, *earlier}) if missing else {}
         for old, new in moved.items():
             del self._known[old]
             self._store.run("DELETE FROM files WHERE project = ? AND path = ?", self._root, old)
             self.remember(new, snapshot)
         return moved
 
-    def _successors(self, missing: list[str], snapshot: Snapshot) -> dict[str, str]:
+    def _successors(self, missing: list[str], files: set[File]) -> dict[str, str]:
         holders = defaultdict(list)
-        for file in snapshot.files:
-            if file and len(file.document.keys) >= MIN_KEYS:
+        for file in files:
+            if len(file.document.keys) >= MIN_KEYS:
                 for mark in filter(None, _identity(file)):
                     holders[mark].append(file.path)
         return {

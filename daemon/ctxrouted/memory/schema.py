@@ -32,7 +32,7 @@ MIGRATIONS = (
 
     -- What a conversation was asked for and has left to do, and the resume prompt that waits for the next.
     CREATE TABLE threads (project TEXT, at REAL, session TEXT, thread TEXT, PRIMARY KEY (project, session));
-    CREATE TABLE handoffs (project TEXT PRIMARY KEY, at REAL, session TEXT, process TEXT, text TEXT);
+    CREATE TABLE handoffs (project TEXT PRIMARY KEY, at REAL, session TEXT, process TEXT, note TEXT, text TEXT);
 
     -- Each routed prompt, and the tool calls that it took. `searches` counts those before the first edit.
     CREATE TABLE journal (

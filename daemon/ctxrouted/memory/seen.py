@@ -8,10 +8,13 @@ from collections.abc import Iterable
 from itertools import pairwise
 from zlib import crc32
 
+_MARKER = 1 << 31
+
 
 class Seen:
     def __init__(self) -> None:
         self._hashes: dict[str, set[int]] = {}
+        self._digests: dict[str, bytes] = {}
 
     def add(self, path: str, hashes: Iterable[int]) -> set[int]:
         """Returns those that are new."""
@@ -23,16 +26,23 @@ class Seen:
     def holds(self, path: str, hashes: Iterable[int]) -> bool:
         return path in self._hashes and self._hashes[path].issuperset(hashes)
 
+    def keep_only(self, path: str, digest: bytes, lines: list[str]) -> None:
+        """Forget lines that the file no longer has. If they come back, the agent's latest copy will be without them."""
+        if self._digests.setdefault(path, digest) != digest and path in self._hashes:
+            self._digests[path], present = digest, set(hashes_of(lines))
+            self._hashes[path] = {each for each in self._hashes[path] if each in present or each & _MARKER}
+
 
 def line_hash(line: str) -> int:
-    return crc32(line.rstrip().encode(errors="replace"))
+    return crc32(line.rstrip().encode(errors="replace")) & ~_MARKER
 
 
 def hashes_of(lines: list[str]) -> list[int]:
+    """A blank line is taken to follow, so that a span which has lost its last line is a different one."""
     singles = list(map(line_hash, lines))
-    return singles + [(first * 1_000_003 + second + 1) & 0xFFFFFFFF for first, second in pairwise(singles)]
+    return singles + [(first * 1_000_003 + second + 1) % _MARKER for first, second in pairwise([*singles, 0])]
 
 
 def marker(*facts: str) -> list[int]:
     """A hash that stands for something that was said about a file, rather than for its text."""
-    return hashes_of(["\0".join(("", *facts))])
+    return [line_hash("\0".join(facts)) | _MARKER]

@@ -17,6 +17,7 @@ def without_repeats(parts: list[Part], sources: Mapping[str, list[str]], seen: S
     kept = []
     for part in parts:
         path, lines = part.file.path, sources[part.file.path]
+        seen.keep_only(path, part.file.digest, lines)
         if code := [span for span in part.code if not seen.holds(path, _text(span, lines))]:
             kept.append(Part(part.file, code))
         elif part.code:
@@ -41,7 +42,8 @@ def now_seen(parts: list[Part], excerpts: list[Excerpt], sources: Mapping[str, l
 
 
 def _text(span: RankedSpan, lines: list[str]) -> list[int]:
-    return hashes_of(lines[span.start - 1 : span.end])
+    hashes = hashes_of(lines[span.start - 1 : span.end])
+    return hashes[:-1] if "".join(lines[span.end : span.end + 1]).strip() else hashes  # less the pair with a blank line
 
 
 def _pointed_to(span: RankedSpan, lines: list[str]) -> list[int]:

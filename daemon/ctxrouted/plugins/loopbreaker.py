@@ -19,6 +19,7 @@ SAME_CALL = 0.6  # shares of words in common
 SAME_ERROR = 0.85
 MAX_TEXT_CHARS = 4000
 
+_LOOKING = re.compile(r"(?:cat|ls|grep|rg|find|head|tail|pwd|which|sed -n|git (?:status|diff|log|show))\b[^>;&]*$")
 _WORD = re.compile(r"\w+")
 _ERROR_LINE = re.compile(r"^E\s|error|fail|panic|exception|expected|not found|denied", re.IGNORECASE)
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?\s?m?s\b|(?<=:)\d+|(?<=line )\d+|\d\d:\d\d\S*|/tmp/\S+")
@@ -35,9 +36,16 @@ class Attempt:
     def is_edit(self) -> bool:
         return self.error is None and self.call.action in (Action.EDIT, Action.WRITE)
 
+    @property
+    def is_change(self) -> bool:
+        """A command that works may have installed, moved or rewritten something, unless it plainly only looks."""
+        return self.is_edit or (self.error is None and not _LOOKING.match(self.call.text))
+
     def is_like(self, other: "Attempt") -> bool:
         same_target = (self.call.tool, self.call.path) == (other.call.tool, other.call.path)
-        return same_target and _overlap(self.words, other.words) >= SAME_CALL
+        # Failures that say nothing, as those of probes do, are alike only if the commands are.
+        is_mute = self.error is not None and all(not line or line.startswith("Exit code") for line in self.error)
+        return same_target and _overlap(self.words, other.words) >= (1 if is_mute else SAME_CALL)
 
     def fails_like(self, other: "Attempt") -> bool:
         return (
@@ -94,7 +102,7 @@ def _repeated_failure(attempts: list[Attempt]) -> str | None:
     same = list(takewhile(lambda index: attempts[index].fails_like(latest), reversed(tries)))[::-1]
     # The edits that came before each of those failures.
     starts = [max((index for index in tries if index < at), default=-1) + 1 for at in same]
-    edits = [[each for each in attempts[start:at] if each.is_edit] for start, at in zip(starts, same, strict=True)]
+    edits = [[each for each in attempts[start:at] if each.is_change] for start, at in zip(starts, same, strict=True)]
     unchanged = len(list(takewhile(lambda before: not before, reversed(edits[1:])))) + 1
     if len(same) >= REPEATS and unchanged == REPEATS:
         return f"{_described(latest.call)} has failed {REPEATS} times in the same way, with nothing changed in between."

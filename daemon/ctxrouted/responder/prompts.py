@@ -17,6 +17,7 @@ def on_prompt(scene: Scene, event: PromptSubmitted, query: Query) -> tuple[Reply
     """The reply, and the files that it shows or names."""
     store = scene.projects.memory.store
     scene.session.delegated.clear()
+    scene.session.unbriefed.clear()
     journal.begin_effort(store, scene.root, event, scene.is_held_out, scene.now)
     try:
         routed = scene.route(query, scene.recalled_note(query.text))  # or `NotReady`, and the hook searches by itself
@@ -24,7 +25,8 @@ def on_prompt(scene: Scene, event: PromptSubmitted, query: Query) -> tuple[Reply
         # After routing, which must see the topics as they were.
         scene.memory.begin_turn(event.session, event.turn, query, scene.now)
     scene.memory.record(event.session, event.agent, event.turn, _mentions(scene, routed), scene.now)
-    journal.record_turn(store, event, query.text, routed, scene.now, time.time() - scene.now)
+    if not scene.is_too_late:
+        journal.record_turn(store, event, query.text, routed, scene.now, time.time() - scene.now)
     problems = (*routed.problems, *filter(None, [store.problem]))
     return Reply(routed.packed.text, scene.session.once(problems)), tuple(routed.packed.tiers)
 

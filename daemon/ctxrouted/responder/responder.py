@@ -106,7 +106,7 @@ class Responder:
 
     def _root(self, session: Session, event: Event, query: Query | None) -> Path | None:
         place = event.place
-        if marked := place.cwd.is_absolute() and os.path.isdir(place.cwd) and marked_root(place.cwd):
+        if marked := place.cwd.is_absolute() and os.path.isdir(place.cwd) and marked_root(place.cwd, place.start):
             return marked
         if session.root or not os.path.isdir(place.cwd):
             return session.root

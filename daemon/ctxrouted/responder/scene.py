@@ -1,12 +1,17 @@
 """An event, with the project and the conversation that it belongs to."""
 
+import os
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from ctxroute.agents.events import Event
+from ctxroute.errors import CtxrouteError
+from ctxroute.listing import own_rules
 from ctxroute.policy.deny import DenyRules, deny_rules
+from ctxroute.policy.patterns import Patterns
+from ctxroute.policy.sensitive import is_sensitive
 from ctxroute.query import Query
 from ctxroute.settings import load_settings
 from ctxrouted.index.live import LiveIndex
@@ -49,6 +54,22 @@ class Scene:
     def is_held_out(self) -> bool:
         return load_settings().holds_out(self.event.session)
 
+    def is_hidden(self, path: str) -> bool:
+        """For a path that does not come from the index, which holds no excluded or sensitive file."""
+        return is_sensitive(path) or self._excluded.matches(path) or self.denied.covers(path)
+
+    @cached_property
+    def _excluded(self) -> Patterns:
+        try:
+            return own_rules(self.root)
+        except CtxrouteError:
+            return Patterns(["*"])
+
+    @property
+    def is_too_late(self) -> bool:
+        """Whether the hook has given up waiting, so that nothing said now would arrive."""
+        return os.times().elapsed > self.event.deadline
+
     def route(self, query: Query, note: Recalled | None = None) -> Routed:
         """Route a prompt for this agent, and note that the agent now has the result."""
         if self.is_held_out:
@@ -64,6 +85,8 @@ class Scene:
         return None if note is None or self.conversation.seen.holds("", marker("note", note.id)) else note
 
     def sent(self, packed: Packed, note: Recalled | None = None) -> None:
+        if self.is_too_late:
+            return
         if note:
             self.see("", marker("note", note.id))
         for path, hashes in packed.seen.items():

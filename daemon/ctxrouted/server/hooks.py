@@ -1,8 +1,8 @@
 """The route that the hook client posts to."""
 
 import asyncio
-import os
 import time
+from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
@@ -10,8 +10,7 @@ from ctxroute import transport
 from ctxroute.agents import FORGETFUL, adapter_for
 from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
 from ctxroute.agents.events import PromptSubmitted
-from ctxroute.hook import FORWARDED
-from ctxrouted.server.state import daemon_of
+from ctxrouted.server.state import daemon_of, forwarded
 
 router = APIRouter()
 
@@ -20,16 +19,15 @@ router = APIRouter()
 async def hook(agent: str, request: Request) -> Response:
     """Takes a hook's payload as the agent sends it, and answers with what the hook should print."""
     began, daemon = time.perf_counter(), daemon_of(request)
-    headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
-    environment = {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()}
     if int(request.headers.get("content-length", 0)) > MAX_PAYLOAD_BYTES:
         daemon.refused_payloads += 1
         async for _ in request.stream():  # the hook would take a closed socket for a dead daemon
             pass
         return Response()
     adapter = adapter_for(agent)
-    if adapter is None or (event := adapter.parse_event(await request.body(), environment)) is None:
+    if adapter is None or (event := adapter.parse_event(await request.body(), forwarded(request))) is None:
         return Response()
+    event = replace(event, deadline=float(request.headers.get("x-deadline", "inf")))
     if agent in FORGETFUL and isinstance(event, PromptSubmitted):
         await asyncio.to_thread(daemon.memory.drop_from_window, event.session, event.agent)
     reply = await asyncio.to_thread(daemon.responder.respond, event)

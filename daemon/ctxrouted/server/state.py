@@ -1,5 +1,6 @@
 """What the routes share."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from starlette.types import ASGIApp
 
 from ctxroute import __version__
 from ctxroute.agents.events import Place
+from ctxroute.hook import FORWARDED
 from ctxrouted.memory.memory import Memory
 from ctxrouted.projects import Projects
 from ctxrouted.responder.responder import Responder
@@ -45,6 +47,12 @@ class Daemon:
             "projects_loaded": len(self.projects.loaded()),
             "indexing": any(not index.is_complete for index, _ in self.projects.loaded()),
         }
+
+
+def forwarded(request: Request) -> dict[str, str]:
+    """The variables of the agent's environment that the hook sends as headers."""
+    headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
+    return {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()}
 
 
 def daemon_of(request: Request) -> Daemon:

@@ -10,10 +10,9 @@ from ctxroute import switches
 from ctxroute.agents.claude import place_of
 from ctxroute.agents.claude_status import Status, parse_status
 from ctxroute.agents.events import Place
-from ctxroute.hook import FORWARDED
 from ctxrouted.plugins.burnrate import BurnRate
 from ctxrouted.responder.responder import Responder
-from ctxrouted.server.state import daemon_of
+from ctxrouted.server.state import daemon_of, forwarded
 
 NAMED_FILES = 2
 MAX_NAME_CHARS = 30
@@ -26,8 +25,7 @@ async def claude_status_line(request: Request) -> Response:
     """Takes the status line's payload as Claude Code sends it, and answers with the line to show."""
     if (status := parse_status(await request.body())) is None:
         return Response()
-    headers = {name: request.headers.get(f"x-{name.replace('_', '-')}", "") for name in FORWARDED}
-    place = place_of(Path(status.cwd), {name: os.fsdecode(bytes.fromhex(value)) for name, value in headers.items()})
+    place = place_of(Path(status.cwd), forwarded(request))
     return Response(
         await asyncio.to_thread(_line, daemon_of(request).responder, status, place), media_type="text/plain"
     )

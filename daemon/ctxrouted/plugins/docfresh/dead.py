@@ -54,7 +54,8 @@ def killed_by_last_commit(snapshot: Snapshot, loader: Loader, is_hidden: IsHidde
     gone = [path for path in paths if not os.path.lexists(snapshot.root / path)]
     for path in (path for path in paths if role_of(path) == Role.SOURCE and not is_hidden(path)):
         before = loader.document(path, (git(snapshot.root, "cat-file", "blob", f"HEAD^:{path}") or b"")[:1_000_000])
-        gone += _undefined(snapshot, [symbol.name for symbol in before.all_symbols()])
+        names = _undefined(snapshot, [symbol.name for symbol in before.all_symbols()])
+        gone += [name for name in names if not (is_compound(name) and _is_in_code(snapshot, name))]
     # A plain word is a reference only where it is marked as code.
     places = (
         (name, in_docs(snapshot, name, is_hidden, "`" * (name.isalpha() and not is_compound(name))))
