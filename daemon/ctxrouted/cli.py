@@ -9,7 +9,6 @@ from pathlib import Path
 import click
 
 from ctxroute.cli.group import Commands
-from ctxrouted import use_one_thread
 
 
 @click.group(cls=Commands)
@@ -121,7 +120,9 @@ def serve(root: Path | None, supervised: bool) -> None:
 @click.option("--count", type=int)
 def benchmark(root: Path, tasks: Path | None, count: int | None) -> None:
     """What `ctxroute benchmark` runs."""
-    use_one_thread()
+    from ctxrouted.tuning import tune
+
+    tune()
     from ctxrouted.benchmark.run import run
 
     click.echo(json.dumps(run(root, tasks, count)))

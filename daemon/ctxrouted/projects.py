@@ -1,6 +1,5 @@
 """The loaded projects, and what they share: the parsing processes, the cache, the embedding model and the memory."""
 
-import ctypes
 import logging
 import os
 import threading
@@ -17,6 +16,7 @@ from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
 from ctxrouted.memory.memory import Memory
 from ctxrouted.memory.store import Store, default_path
+from ctxrouted.tuning import give_back_memory
 
 MAX_PROJECTS = 16
 
@@ -77,11 +77,10 @@ class Projects:
             self.loader.workers.keep(0)
 
     def _give_back_memory(self) -> None:
-        """The C library keeps what indexing has freed, until it is asked to let go."""
         state = [(index.root, index.updated_at, index.is_complete) for index, _ in self.loaded()]
-        if state != self._trimmed_in and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        if state != self._trimmed_in:
             self._trimmed_in = state
-            trim(0)
+            give_back_memory()
 
     def _follow(self, snapshot: Snapshot) -> None:
         self.memory.of(snapshot.root).follow(snapshot)

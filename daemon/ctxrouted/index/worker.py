@@ -10,11 +10,13 @@ from multiprocessing.connection import Connection
 import msgspec
 
 from ctxrouted.index.parse import parse
+from ctxrouted.tuning import tune
 
 CPU_SECONDS_PER_FILE = 5
 
 
 def main() -> None:
+    tune()
     os.nice(10)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGINT, signal.SIG_IGN)

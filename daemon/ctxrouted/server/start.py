@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ctxroute import daemon, lock, switches
-from ctxrouted import use_one_thread
 from ctxrouted.server import logs
+from ctxrouted.tuning import tune
 
 HUNG_SECONDS = 10  # a holder of the lock that stays silent this long is replaced
 
@@ -22,7 +22,7 @@ def run(root: Path | None, foreground: bool, port: int = 0) -> bool:
         if switches.stopped().is_set():  # since this process was launched
             return True
         logs.set_up(foreground)
-        use_one_thread()
+        tune()
         from ctxrouted.projects import Projects
 
         projects = Projects()
