@@ -7,6 +7,8 @@ import psutil
 import pytest
 
 from ctxroute import daemon, locations
+from ctxroute.agents.claude import place_of
+from ctxroute.offline import search
 from support.sandbox import eventually
 from support.shop import SHOP
 from support.talk import Talk
@@ -77,6 +79,13 @@ def test_hook_meets_its_deadline_while_a_large_tree_is_indexed(sandbox):
     sandbox.prompt(root, PROMPT)
     assert time.monotonic() - began < 2
     assert daemon.call("/status")["projects"][0]["state"] == "building"
+
+
+def test_cold_search_goes_by_names_where_it_cannot_read_everything(sandbox, monkeypatch):
+    monkeypatch.setattr(search, "MAX_CANDIDATES", 20)
+    monkeypatch.setattr(search, "MAX_WORK", 50_000)
+    root = sandbox.repository(SHOP | {f"a/{number}.py": "x = 1" for number in range(50)})
+    assert "shop/pricing.py:" in search.cold_context(root, place_of(root, {}), "fix shipping_cost in the pricing")
 
 
 def test_stop_events_never_block_without_a_daemon(sandbox):

@@ -1,10 +1,14 @@
 """A keyword search with no index: read the likeliest files first, and stop when time is up."""
 
 import math
+import os
+import re
 import time
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from ctxroute.agents.events import Place
@@ -16,9 +20,10 @@ from ctxroute.roles import Role, role_of
 from ctxroute.sources import Reader
 from ctxroute.wrapper import place, wrap
 
-SEARCH_SECONDS = 0.7
+SEARCH_SECONDS = 0.78
 MAX_PATHS = 5
 MAX_TERMS = 20
+MAX_CANDIDATES = 20_000
 # Bytes read times terms sought: about 0.1 s of searching. A bound on work keeps the answer the same on a busy machine.
 MAX_WORK = 160_000_000
 WINDOW_LINES = 20
@@ -63,6 +68,8 @@ def cold_search(root: Path, where: Place, query: Query, limit: int, *, only_if_n
     denied = deny_rules(root, where.start, where.agent_config)
     named = _named(query, paths)
     attached = {mention.path for mention in query.mentions if mention.attached}
+    if len(paths) > MAX_CANDIDATES:
+        paths = [*named, *_by_name(paths, weights)]
     priors = {path: _ROLE_WEIGHTS.get(role_of(path), _OTHER_ROLES) for path in paths if path not in attached}
     ordered = sorted(priors, key=lambda path: (path not in named, -priors[path]))
     scanned = _scan(root, (path for path in ordered if not denied.covers(path)), list(weights), deadline)
@@ -103,6 +110,17 @@ def _named(query: Query, paths: list[str]) -> dict[str, int]:
         if len(best) == 1:
             named[best[0]] = mention.line
     return named
+
+
+def _by_name(paths: list[str], weights: dict[bytes, float]) -> list[str]:
+    """In a tree far too large to read, the files whose paths hold the prompt's rarer words."""
+    text = os.fsencode("\0".join(paths)).lower()
+    ends, scores = list(accumulate(len(line) + 1 for line in text.split(b"\0"))), Counter[int]()
+    for needle, weight in weights.items():
+        if 0 < (count := text.count(needle)) < MAX_CANDIDATES:
+            gain = round(100 * weight * math.log(len(paths) / count))
+            scores.update({bisect(ends, match.start()): gain for match in re.finditer(re.escape(needle), text)})
+    return [paths[number] for number, _ in scores.most_common(MAX_CANDIDATES // 10)] or paths[:MAX_CANDIDATES]
 
 
 def _scan(root: Path, paths: Iterable[str], needles: list[bytes], deadline: float) -> list[_Scanned]:

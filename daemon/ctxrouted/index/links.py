@@ -20,7 +20,6 @@ class Linker:
         self._numbering: object = None
         self._files: tuple[File | None, ...] = ()
         self._paths: list[str] = []
-        self._resolver = Resolver([])
         self._resolved: dict[str, tuple[str, list[int]]] = {}
 
     def link(self, snapshot: Snapshot) -> Graph | None:
@@ -41,14 +40,15 @@ class Linker:
     def _imports(self, snapshot: Snapshot) -> tuple[Ints, Ints]:
         paths = [file.path for file in snapshot.files if file]
         if paths != self._paths:
-            self._paths, self._resolver, self._resolved = paths, Resolver(sorted(paths)), {}
+            self._paths, self._resolved = paths, {}
+        resolver = Resolver(sorted(paths))  # which does its work on first use, and is too large to keep
         sources: list[int] = []
         targets: list[int] = []
         for slot, file in enumerate(snapshot.files):
             if file and (imports := file.document.imports):
                 known = self._resolved.get(file.path)
                 if known is None or known[0] != imports:
-                    found = {path for spec in imports.split("\n") for path in self._resolver.resolve(file.path, spec)}
+                    found = {path for spec in imports.split("\n") for path in resolver.resolve(file.path, spec)}
                     known = self._resolved[file.path] = imports, [snapshot.slots[path] for path in sorted(found)]
                 sources += [slot] * len(known[1])
                 targets += known[1]
