@@ -1,6 +1,6 @@
 """Keep a scratch daemon under load, and then kill it again and again. It ends by itself, and fails on any fault.
 
-python benchmarks/soak.py [--model MODEL] [--events N] [--kills N]
+python benchmarks/soak.py [--model MODEL] [--events N] [--length N] [--kills N]
 """
 
 import argparse
@@ -28,12 +28,15 @@ CONVERSATIONS = 20
 ROUNDS = 5
 
 
-def soak(projects: list[Project], events: int) -> None:
+def soak(projects: list[Project], events: int, length: int) -> None:
     process = psutil.Process(daemon.call("/health")["pid"])
     for number in range(ROUNDS):
         with ThreadPoolExecutor(CONVERSATIONS) as pool:
             each = events // ROUNDS // CONVERSATIONS
-            jobs = [pool.submit(converse, projects[n % PROJECTS], f"{number}-{n}", each) for n in range(CONVERSATIONS)]
+            jobs = [
+                pool.submit(converse, projects[n % PROJECTS], f"{number}-{n}", each, length)
+                for n in range(CONVERSATIONS)
+            ]
             outcomes = sum((job.result() for job in jobs), Counter())
         usage = f"{daemon.call('/status')['memory_mb']} MB, {process.num_threads()} threads"
         print(f"round {number + 1}: {usage}, {process.num_fds()} descriptors; {dict(outcomes)}", flush=True)
@@ -56,7 +59,8 @@ def kill_repeatedly(projects: list[Project], rounds: int) -> None:
         process, stop = psutil.Process(daemon.call("/health")["pid"]), threading.Event()
         with ThreadPoolExecutor(PROJECTS) as pool:
             jobs = [
-                pool.submit(converse, project, f"kill-{number}-{project.root.name}", 2000, stop) for project in projects
+                pool.submit(converse, project, f"kill-{number}-{project.root.name}", 2000, 500, stop)
+                for project in projects
             ]
             time.sleep(random.Random(number).uniform(0.1, 0.7))
             process.kill()
@@ -76,6 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="none")
     parser.add_argument("--events", type=int, default=100_000)
+    parser.add_argument("--length", type=int, default=500, help="events in each conversation")
     parser.add_argument("--kills", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
@@ -84,7 +89,7 @@ def main() -> None:
         try:
             for project in projects:
                 user.time(project.root, "ctxroute", "index")
-            soak(projects, options.events)
+            soak(projects, options.events, options.length)
             for project in projects:
                 compare_with_fresh(project)
             print(

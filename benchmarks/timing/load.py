@@ -68,8 +68,10 @@ class Project:
         )
 
 
-def converse(project: Project, name: str, events: int, stop: threading.Event | None = None) -> Counter[str]:
-    """Send this many events, and count the outcomes. A new conversation begins every 500."""
+def converse(
+    project: Project, name: str, events: int, length: int, stop: threading.Event | None = None
+) -> Counter[str]:
+    """Send this many events, and count the outcomes. A new conversation begins after each `length` of them."""
     chance, outcomes = random.Random(name), Counter[str]()
     for number in range(events):
         if stop and stop.is_set():
@@ -77,7 +79,7 @@ def converse(project: Project, name: str, events: int, stop: threading.Event | N
         if chance.random() < 0.03:
             project.change(chance)
         event, fields = _event(project, chance)
-        body = payload(project.root, event, f"{name}-{number // 500}", tool_use_id=f"{name}-{number}", **fields)
+        body = payload(project.root, event, f"{name}-{number // length}", tool_use_id=f"{name}-{number}", **fields)
         with project.lock if event in ("UserPromptSubmit", "SessionStart") else threading.Lock():
             try:
                 status, reply = transport.exchange("POST", "/hooks/claude", body, 5)
