@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ctxroute.agents.events import Place
 from ctxroute.offline.search import cold_context
-from ctxrouted.benchmark.replay import Checkout
-from ctxrouted.benchmark.scoring import first_right, percent, rates_at
-from ctxrouted.benchmark.tasks import read_tasks
+from ctxrouted.reports.benchmark.replay import Checkout
+from ctxrouted.reports.benchmark.scoring import first_right, percent, rates_at
+from ctxrouted.reports.benchmark.tasks import read_tasks
 
 
 def main(clones: Path, task_file: Path, chat: Path) -> None:

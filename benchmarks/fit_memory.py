@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxrouted.benchmark.scoring import percent, rates_at
 from ctxrouted.index.loader import PARALLEL
 from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.rank.network import MEMORY_WEIGHTS_FILE, Network, sigmoid
+from ctxrouted.reports.benchmark.scoring import percent, rates_at
 from fitting.conversations import FOLLOW_UPS, Turn, replay
 from fitting.folds import EVERYTHING, FOLDS, fit_folds
 from fitting.train import Example, Recipe, write_weights

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import msgspec
 
-from ctxroute.git import git
-from ctxrouted.benchmark.tasks import Task, mine_tasks
+from ctxroute.repo.git import git
+from ctxrouted.reports.benchmark.tasks import Task, mine_tasks
 
 TASKS_PER_TREE = 10
 _TRAILER = re.compile(r"^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: .*|-{5,})$", re.MULTILINE)

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 
-from ctxroute import daemon, launch
+from ctxroute.control import daemon, launch
 from ctxrouted.local import LocalProject
 from ctxrouted.memory.store import default_path
 from timing.load import WORDS, Project, converse

@@ -9,8 +9,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from ctxroute import daemon
-from ctxrouted.benchmark.tasks import read_tasks
+from ctxroute.control import daemon
+from ctxrouted.reports.benchmark.tasks import read_tasks
 from timing.interfaces import Timer
 from timing.user import User
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from ctxroute import locations
-from ctxrouted.projects import Projects
+from ctxrouted.engine.projects import Projects
 from support.engine import Engine
 from support.sandbox import Sandbox
 

@@ -10,12 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.git import git
-from ctxroute.query import parse_query
+from ctxroute.repo.git import git
+from ctxroute.text.query import parse_query
 from ctxrouted.arrays import Bools
-from ctxrouted.benchmark.replay import Replay
-from ctxrouted.benchmark.scoring import first_right
-from ctxrouted.benchmark.tasks import Task, mine_tasks
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import Model
@@ -24,10 +21,13 @@ from ctxrouted.index.workers import Workers
 from ctxrouted.memory.activity import Access, Kind
 from ctxrouted.memory.project import ProjectMemory
 from ctxrouted.memory.store import Store
+from ctxrouted.rank.memory_signals import MemorySignals
 from ctxrouted.rank.network import Features, as_matrix
-from ctxrouted.rank.ranker import memory_features, networks_for, rank, score, work_out
+from ctxrouted.rank.ranker import find_candidates, memory_features, networks_for, rank, score
 from ctxrouted.rank.ranking import Ranking
-from ctxrouted.rank.recollection import Recollection
+from ctxrouted.reports.benchmark.replay import Replay
+from ctxrouted.reports.benchmark.scoring import first_right
+from ctxrouted.reports.benchmark.tasks import Task, mine_tasks
 from fitting.examples import right_spans
 from fitting.train import Example
 from fitting.variations import CHAT
@@ -108,7 +108,7 @@ def _turns(
 ) -> Iterator[Turn | None]:
     *earlier, task = so_far
 
-    def recollect(prompt: str) -> Recollection:
+    def recollect(prompt: str) -> MemorySignals:
         return memory.recollect(memory.conversation(so_far[0].id), parse_query(prompt), snapshot, now)
 
     is_follow_up = any(path in before.gold for before in earlier for path in task.gold)
@@ -128,13 +128,16 @@ def _turns(
         yield _turn("nickname", replace(task, prompt=prompt), snapshot, replace(recollect(prompt), topic=topic))
 
 
-def _turn(kind: str, task: Task, snapshot: Snapshot, memory: Recollection) -> Turn | None:
+def _turn(kind: str, task: Task, snapshot: Snapshot, memory: MemorySignals) -> Turn | None:
     query, networks = parse_query(task.prompt), networks_for(snapshot)
-    if not (workings := work_out(snapshot, query, lambda _: False, networks, memory)):
+    if not (candidates := find_candidates(snapshot, query, lambda _: False, networks, memory)):
         return None
-    scores, table = score(workings, networks), workings.table
-    files, spans, gate = memory_features(workings, scores, memory).values()
-    right, touched = np.array([path in task.gold for path in workings.paths]), right_spans(task, workings.paths, table)
+    scores, table = score(candidates, networks), candidates.table
+    files, spans, gate = memory_features(candidates, scores, memory).values()
+    right, touched = (
+        np.array([path in task.gold for path in candidates.paths]),
+        right_spans(task, candidates.paths, table),
+    )
 
     def example(
         features: Features, right: Bools, offsets: np.ndarray | float, rows: slice | Bools = slice(None)

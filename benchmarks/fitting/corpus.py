@@ -12,13 +12,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ctxrouted.benchmark.replay import Checkout, Replay
-from ctxrouted.benchmark.tasks import Task, read_tasks
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import PARALLEL, Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
+from ctxrouted.reports.benchmark.replay import Checkout, Replay
+from ctxrouted.reports.benchmark.tasks import Task, read_tasks
 
 T = TypeVar("T")
 

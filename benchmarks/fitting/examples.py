@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ctxroute.query import parse_query
+from ctxroute.text.query import parse_query
 from ctxrouted.arrays import Bools, Floats, Ints
-from ctxrouted.benchmark.tasks import Task
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.evidence import Evidence, gather
 from ctxrouted.rank.gate import gate_features
 from ctxrouted.rank.network import Features, Network, Networks, as_matrix, softmax
-from ctxrouted.rank.ranker import Workings, eligible, work_out
+from ctxrouted.rank.ranker import CandidateFeatures, eligible, find_candidates
 from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.table import SpanTable
+from ctxrouted.reports.benchmark.tasks import Task
 from fitting.corpus import Case, Corpus
 from fitting.train import Example
 from fitting.variations import with_variations
@@ -95,26 +95,26 @@ def _shortlist(case: Case, snapshot: Snapshot, networks: Networks) -> Example | 
     return _example(case, features, right, np.concatenate([hard, sample]), offsets) if right[hard].any() else None
 
 
-def _workings(case: Case, snapshot: Snapshot, networks: Networks) -> Workings | None:
-    return work_out(snapshot, parse_query(case.task.prompt), lambda _: False, networks)
+def _find_candidates(case: Case, snapshot: Snapshot, networks: Networks) -> CandidateFeatures | None:
+    return find_candidates(snapshot, parse_query(case.task.prompt), lambda _: False, networks)
 
 
 def _candidates(case: Case, snapshot: Snapshot, networks: Networks) -> Candidates | None:
-    if not (workings := _workings(case, snapshot, networks)):
+    if not (candidates := _find_candidates(case, snapshot, networks)):
         return None
-    paths, table = [snapshot.at(slot).path for slot in workings.slots], workings.table
-    files = _example(case, workings.files, np.array([path in case.task.gold for path in paths]))
+    paths, table = [snapshot.at(slot).path for slot in candidates.slots], candidates.table
+    files = _example(case, candidates.files, np.array([path in case.task.gold for path in paths]))
     # Only the scored groups need the spans of wrong files.
     rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked") else slice(None)
-    spans = _example(case, workings.spans, right_spans(case.task, paths, table), rows)
+    spans = _example(case, candidates.spans, right_spans(case.task, paths, table), rows)
     return Candidates(case, paths, files, spans, table.file[rows], table.columns[SpanColumn.CHARS, rows])
 
 
 def _gate(case: Case, snapshot: Snapshot, networks: Networks) -> Example | None:
-    if not (workings := _workings(case, snapshot, networks)):
+    if not (candidates := _find_candidates(case, snapshot, networks)):
         return None
-    chances = softmax(networks["files"].score(workings.files))
-    features = gate_features(workings.evidence, workings.files, chances, workings.spans)
+    chances = softmax(networks["files"].score(candidates.files))
+    features = gate_features(candidates.evidence, candidates.files, chances, candidates.spans)
     return _example(case, features, np.array([bool(case.task.gold)]))
 
 

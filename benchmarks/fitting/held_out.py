@@ -4,10 +4,10 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 
-from ctxrouted.benchmark.scoring import Outcome, score, summarise
-from ctxrouted.benchmark.tasks import Task
 from ctxrouted.pack.budget import estimate_tokens
 from ctxrouted.rank.network import Networks
+from ctxrouted.reports.benchmark.scoring import Outcome, score, summarise
+from ctxrouted.reports.benchmark.tasks import Task
 from fitting.corpus import Corpus
 from fitting.variations import about_a_function
 

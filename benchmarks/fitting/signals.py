@@ -6,8 +6,8 @@ from fnmatch import fnmatch
 
 import numpy as np
 
-from ctxrouted.benchmark.scoring import percent
 from ctxrouted.rank.network import Network, softmax
+from ctxrouted.reports.benchmark.scoring import percent
 from fitting.examples import Candidates
 from fitting.folds import fit_folds
 from fitting.train import Example, Recipe

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ctxroute.roles import Role, role_of
-from ctxroute.terms import is_compound, split_identifier
-from ctxrouted.benchmark.tasks import Task
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.text.terms import is_compound, split_identifier
 from ctxrouted.index.links import Linker
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.vectors import Vectors
+from ctxrouted.reports.benchmark.tasks import Task
 from fitting.corpus import Case, Corpus
 
 CHAT = (Path(__file__).parent.parent / "data/chat.txt").read_text().splitlines()

@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from ctxroute import daemon
-from ctxroute.listing import list_files
-from ctxroute.roles import Role, role_of
-from ctxroute.sources import Reader
+from ctxroute.control import daemon
+from ctxroute.repo.listing import list_files
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.sources import Reader
 from timing.user import User, payload
 
 REPEATS = 25

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from ctxroute import daemon
+from ctxroute.control import daemon
 from ctxroute.errors import CtxrouteError
-from ctxroute.project import require_root
+from ctxroute.repo.project import require_root
 
 __all__ = ["Client", "CtxrouteError", "Result"]
 

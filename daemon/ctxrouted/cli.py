@@ -21,8 +21,9 @@ def main() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="Also listen on this port of 127.0.0.1.")
 def start(foreground: bool, port: int | None) -> None:
     """Start the daemon, and return once it answers."""
-    from ctxroute import daemon, switches
-    from ctxroute.settings import load_settings
+    from ctxroute.config import switches
+    from ctxroute.config.settings import load_settings
+    from ctxroute.control import daemon
     from ctxrouted.server.start import run
 
     if not foreground:
@@ -39,7 +40,7 @@ def start(foreground: bool, port: int | None) -> None:
 @main.command(epilog="Example: ctxrouted stop")
 def stop() -> None:
     """Stop the daemon. Hooks will not start it again until `ctxrouted start`."""
-    from ctxroute import daemon
+    from ctxroute.control import daemon
 
     click.echo("Stopped. Hooks use keyword search until `ctxrouted start`." if daemon.stop() else "Not running.")
 
@@ -47,7 +48,7 @@ def stop() -> None:
 @main.command(epilog="Example: ctxrouted restart")
 def restart() -> None:
     """Stop the daemon and start it again."""
-    from ctxroute import daemon
+    from ctxroute.control import daemon
 
     daemon.stop()
     daemon.start()
@@ -58,8 +59,8 @@ def restart() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the daemon's own reply.")
 def status(as_json: bool) -> None:
     """Show the daemon and its projects. Exits 1 if it is not running."""
-    from ctxroute import daemon
     from ctxroute.cli.status import show_daemon
+    from ctxroute.control import daemon
 
     show_daemon(daemon.call("/status"), as_json)
 
@@ -69,7 +70,7 @@ def status(as_json: bool) -> None:
 @click.option("-f", "--follow", is_flag=True, help="Keep showing new lines.")
 def logs(lines: int, follow: bool) -> None:
     """Show the end of the daemon's log."""
-    from ctxroute.launch import log_path
+    from ctxroute.control.launch import log_path
 
     if not log_path().exists():
         click.echo("No log yet.", err=True)
@@ -89,7 +90,7 @@ def service() -> None:
 @service.command(epilog="Example: ctxrouted service install")
 def install() -> None:
     """Start the daemon now and at each login, and again if it fails."""
-    from ctxroute.install import service
+    from ctxroute.control import service
 
     click.echo(f"Installed {service.install()}. The daemon is running.")
 
@@ -97,7 +98,7 @@ def install() -> None:
 @service.command(epilog="Example: ctxrouted service uninstall")
 def uninstall() -> None:
     """Stop the service and remove it."""
-    from ctxroute.install import service
+    from ctxroute.control import service
 
     click.echo("Removed. Hooks start the daemon when they need it." if service.uninstall() else "No service found.")
 
@@ -107,7 +108,7 @@ def uninstall() -> None:
 @click.option("--supervised", is_flag=True, help="The service manager is the caller.")
 def serve(root: Path | None, supervised: bool) -> None:
     """What a background start runs."""
-    from ctxroute.install.service import hand_over
+    from ctxroute.control.service import hand_over
     from ctxrouted.server.start import run
 
     if supervised or not hand_over():
@@ -123,6 +124,6 @@ def benchmark(root: Path, tasks: Path | None, count: int | None) -> None:
     from ctxrouted.tuning import tune
 
     tune()
-    from ctxrouted.benchmark.run import run
+    from ctxrouted.reports.benchmark.run import run
 
     click.echo(json.dumps(run(root, tasks, count)))

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from starlette.types import Message
 
-from ctxroute import daemon
 from ctxroute.api import Client
+from ctxroute.control import daemon
+from ctxrouted.dispatch import Dispatcher
+from ctxrouted.engine.projects import Projects
 from ctxrouted.memory.store import Store
-from ctxrouted.projects import Projects
-from ctxrouted.responder.responder import Responder
 from ctxrouted.server.app import create_app
 from ctxrouted.server.state import Daemon
 
@@ -23,7 +23,7 @@ class LocalProject(Client):
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         super().__init__(path)
         self._projects = Projects(Store(None))
-        self._app = create_app(Daemon(self._projects, Responder(self._projects), lambda: None))
+        self._app = create_app(Daemon(self._projects, Dispatcher(self._projects), lambda: None))
         self._thread = ThreadPoolExecutor(1)  # the caller's thread may be running an event loop of its own
 
     def __enter__(self) -> Self:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute import daemon
 from ctxroute.agents import gemini as gemini_adapter
+from ctxroute.control import daemon
 from support.shop import SHOP
 
 PAYLOADS = Path(__file__).parent / "payloads"

@@ -3,11 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from ctxrouted.benchmark.replay import Replay
-from ctxrouted.benchmark.tasks import mine_tasks
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.workers import Workers
+from ctxrouted.reports.benchmark.replay import Replay
+from ctxrouted.reports.benchmark.tasks import mine_tasks
 from support.shop import CART, PRICING, SHOP
 
 # The vocabulary's download meets a closed port on this machine.

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.agents import claude
-from ctxroute.agents.claude_status import Limit, parse_status
-from ctxroute.settings import Settings, user_file
-from ctxrouted.plugins.base import Inside
-from ctxrouted.plugins.burnrate import BurnRate
-from ctxrouted.plugins.burnrate.ledger import Ledger
-from ctxrouted.plugins.burnrate.limits import budget_start
-from ctxrouted.plugins.burnrate.meter import Meter
+from ctxroute.agents.claude import hooks as claude
+from ctxroute.agents.claude.status import Limit, parse_status
+from ctxroute.config.settings import Settings, user_file
+from ctxrouted.handlers.guardrails.base import Inside
+from ctxrouted.handlers.guardrails.burnrate import BurnRate
+from ctxrouted.handlers.guardrails.burnrate.ledger import Ledger
+from ctxrouted.handlers.guardrails.burnrate.limits import budget_start
+from ctxrouted.handlers.guardrails.burnrate.meter import Meter
 from support.sandbox import PAYLOADS, eventually
 
 # In the past, since a transcript that was last changed before the window is not read.

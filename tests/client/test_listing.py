@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from ctxroute import listing
 from ctxroute.errors import CtxrouteError
-from ctxroute.listing import list_files
-from ctxroute.roles import Role, role_of
-from ctxroute.sources import MAX_BYTES, Reader
+from ctxroute.repo import listing
+from ctxroute.repo.listing import list_files
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.sources import MAX_BYTES, Reader
 
 RULES = {
     ".gitignore": "*.log\n!keep.log\n/out\n",

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.project import find_root
+from ctxroute.repo.project import find_root
 
 
 def test_work_tree_wins_over_a_nearer_marker(sandbox):

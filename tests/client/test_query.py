@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from ctxroute.query import Mention, parse_query
-from ctxroute.terms import split_identifier, terms_in
+from ctxroute.text.query import Mention, parse_query
+from ctxroute.text.terms import split_identifier, terms_in
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxroute.settings import Settings, load_settings
+from ctxroute.config.settings import Settings, load_settings
 
 USER = ".config/ctxroute/config.toml"
 

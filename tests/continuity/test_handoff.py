@@ -14,7 +14,7 @@ def root(sandbox):
 
 def in_process_number(engine, root, number):
     engine.index(root)
-    return Talk(engine.sandbox, root, in_process(engine.responder, engine.sandbox.env | {"CLAUDE_PID": number}))
+    return Talk(engine.sandbox, root, in_process(engine.dispatcher, engine.sandbox.env | {"CLAUDE_PID": number}))
 
 
 def test_content_and_who_receives_it(engine, root):

@@ -1,6 +1,6 @@
 import pytest
 
-from ctxrouted.continuity.git_state import git_state
+from ctxrouted.handlers.continuity.git_state import git_state
 from support.shop import SHOP
 
 SPEC = {"specs/001-csv-export/tasks.md": "- [x] Model\n- [ ] Write the exporter\n- [ ] Quote commas\n"}

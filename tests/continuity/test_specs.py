@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ctxroute.specs import find_specs
+from ctxroute.repo.specs import find_specs
 
 TASKS = "# Tasks\n\n- [x] Add the model\n- [ ] Write the exporter\n  * [ ] Quote commas\n```\n- [ ] not a task\n```\n"
 

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from ctxroute.agents.claude import place_of
-from ctxroute.agents.claude_status import Status
-from ctxroute.agents.claude_window import fill
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.agents.claude.status import Status
+from ctxroute.agents.claude.window import fill
 from support.shop import SHOP
 
 

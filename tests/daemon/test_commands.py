@@ -1,7 +1,8 @@
 import json
 import sys
 
-from ctxroute import __version__, daemon
+from ctxroute import __version__
+from ctxroute.control import daemon
 from support.shop import SHOP
 
 

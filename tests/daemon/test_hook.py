@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 import ctxroute
-from ctxroute import daemon, launch, locations
+from ctxroute import locations
+from ctxroute.control import daemon, launch
 from support.context import assert_matches_disk
 from support.sandbox import eventually
 from support.shop import SHOP

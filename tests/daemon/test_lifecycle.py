@@ -10,7 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ctxroute import daemon, launch, locations, lock, transport
+from ctxroute import locations, transport
+from ctxroute.control import daemon, launch, lock
 from ctxrouted.server import start
 from support.sandbox import eventually
 from support.shop import SHOP

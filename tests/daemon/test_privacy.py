@@ -5,7 +5,7 @@ import json
 import psutil
 import pytest
 
-from ctxroute import daemon
+from ctxroute.control import daemon
 from support.sandbox import eventually
 from support.shop import SHOP
 

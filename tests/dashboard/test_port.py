@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute import daemon, launch
+from ctxroute.control import daemon, launch
 from ctxrouted.server.port import MAX_CONNECTIONS
 from support.sandbox import eventually
 from support.shop import SHOP

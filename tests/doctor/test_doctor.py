@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute import daemon, launch, locations, switches
+from ctxroute import locations
+from ctxroute.config import switches
+from ctxroute.control import daemon, launch
 from ctxroute.doctor import firing
 from ctxroute.doctor.checks import check_status
 from ctxroute.doctor.registration import check_registration, read_layers

@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from ctxroute.agents.claude import place_of
-from ctxroute.agents.claude_status import parse_status
-from ctxroute.agents.claude_transcript import Branches, shows_read
-from ctxroute.agents.claude_window import fill
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.agents.claude.status import parse_status
+from ctxroute.agents.claude.transcript import Branches, shows_read
+from ctxroute.agents.claude.window import fill
 from ctxrouted.memory.learning import ingest
 from support.sandbox import PAYLOADS
 from support.shop import SHOP
@@ -56,7 +56,7 @@ def test_hook_payloads(sandbox, engine, seed):
         talk.send(payload)
         assert time.thread_time() - began < 0.5, payload
     engine.projects.memory.notebook.flush()
-    assert {name: entry.faults for name, entry in engine.responder.plugins.installed.items() if entry.faults} == {}
+    assert {name: entry.faults for name, entry in engine.dispatcher.plugins.installed.items() if entry.faults} == {}
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,8 +6,9 @@ import time
 import psutil
 import pytest
 
-from ctxroute import daemon, locations
-from ctxroute.agents.claude import place_of
+from ctxroute import locations
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.control import daemon
 from ctxroute.offline import search
 from support.sandbox import eventually
 from support.shop import SHOP
@@ -65,7 +66,7 @@ def test_many_conversations_leave_nothing_behind(sandbox, engine):
     root = sandbox.repository(SHOP)
     for _ in range(260):
         engine.talk(root).say(PROMPT)
-    assert len(engine.responder.sessions._sessions) == 200
+    assert len(engine.dispatcher.sessions._sessions) == 200
     assert len(engine.projects.memory.of(root)._conversations) == 64
     assert len([child for child in psutil.Process().children() if "worker" in " ".join(child.cmdline())]) == 1
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute import daemon
 from ctxroute.agents.events import Action, ToolCall
-from ctxroute.policy.guard import judge
-from ctxroute.policy.guard.rules import RULES
+from ctxroute.control import daemon
+from ctxroute.guard import judge
+from ctxroute.guard.rules import RULES
 
 
 @pytest.fixture

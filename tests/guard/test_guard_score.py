@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ctxroute.agents.events import Action, ToolCall
-from ctxroute.policy.guard import judge
+from ctxroute.guard import judge
 
 LISTS = Path(__file__).with_name("commands")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.sources import decode, split_lines
+from ctxroute.repo.sources import decode, split_lines
 from ctxrouted.index.document import Document
 from ctxrouted.index.headings import PROSE
 from ctxrouted.index.parse import parse

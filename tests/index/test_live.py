@@ -7,7 +7,7 @@ import shutil
 import pytest
 from watchdog.observers.api import BaseObserver
 
-from ctxroute.listing import list_files
+from ctxroute.repo.listing import list_files
 from ctxrouted.index import builder, postings, watcher
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.keys import Field, keys_of

@@ -10,8 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from ctxroute import daemon, lock, switches, transport
-from ctxroute.install import service
+from ctxroute import transport
+from ctxroute.config import switches
+from ctxroute.control import daemon, lock, service
 from support.claude_project import FILES, PROMPT
 from support.sandbox import eventually
 
@@ -21,7 +22,7 @@ ODD = 'a b%h$HOME"\\&<é'
 STAND_IN = """\
 import os, plistlib, shlex, subprocess, sys
 from pathlib import Path
-from ctxroute import lock
+from ctxroute.control import lock
 
 home, words = Path.home(), set(sys.argv)
 with open(home / "calls", "a") as calls:

@@ -9,7 +9,7 @@ import pytest
 from ctxroute import locations
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import backups, claude, hook_entries
-from ctxroute.install.hooks import EVENTS, Event, hook_command
+from ctxroute.install.hooks import EVENTS, HookedEvent, hook_command
 
 FOREIGN = {"type": "command", "command": "notify ctxroute"}
 SETTINGS = {
@@ -130,7 +130,7 @@ def test_an_install_at_another_path_is_replaced(path, monkeypatch, undo_record):
 
 def test_an_event_that_is_no_longer_hooked_is_dropped(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(hook_entries, "EVENTS", [Event("Retired", "Bash", 9)])
+        patch.setattr(hook_entries, "EVENTS", [HookedEvent("Retired", "Bash", 9)])
         claude.install(path)
     handler = {"type": "command", "command": hook_command(), "timeout": 9}
     assert json.loads(path.read_text())["hooks"] == {"Retired": [{"matcher": "Bash", "hooks": [handler]}]}

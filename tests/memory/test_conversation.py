@@ -4,7 +4,7 @@ import math
 import psutil
 import pytest
 
-from ctxroute import daemon
+from ctxroute.control import daemon
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.conversation import COOLING_RATE, Touch
 from support.context import assert_matches_disk, sent_lines

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ctxroute.keywords import FILE, load_keywords
+from ctxroute.config.keywords import FILE, load_keywords
 from support.shop import SHOP
 
 CLEAN = {

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ctxroute.query import parse_query
+from ctxroute.text.query import parse_query
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import Topics, subject_words
 from support.sandbox import PAYLOADS, eventually

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from ctxroute import daemon
-from ctxroute.git import uncommitted
+from ctxroute.control import daemon
+from ctxroute.repo.git import uncommitted
 from ctxrouted.memory.store import Store, default_path
 from support.shop import SHOP
 from support.talk import Talk

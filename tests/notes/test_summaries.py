@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.settings import load_settings, user_file
+from ctxroute.config.settings import load_settings, user_file
 
 KEY = "made-up-key-for-the-mock"
 TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA2"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.wrapper import CLOSING, utf16_length
-from ctxrouted.continuity.keeper import WELCOME
+from ctxroute.text.wrapper import CLOSING, utf16_length
+from ctxrouted.handlers.continuity.handler import WELCOME
 from support.shop import SHOP
 
 EXAMPLE = re.search(
@@ -25,7 +25,7 @@ def install(sandbox, engine, monkeypatch, request):
             "mine-1.dist-info/entry_points.txt": f"[ctxroute.plugins]\nmine = {module}:Migrations\n",
         }
         monkeypatch.syspath_prepend(sandbox.write(sandbox.home / "site", files))
-        engine.responder.plugins.discover().result()
+        engine.dispatcher.plugins.discover().result()
         return engine.talk(sandbox.repository(SHOP))
 
     return as_package
@@ -49,13 +49,13 @@ def test_faulty_plugin_never_costs_a_prompt_and_is_disabled(install, engine, bod
         began = time.monotonic()
         assert f"def {name}" in talk.say(f"explain {name}")
         assert time.monotonic() - began < 1
-    entry = engine.responder.plugins.find("mine")
+    entry = engine.dispatcher.plugins.find("mine")
     assert entry.calls.total() == 3 and "disabled after faults" in entry.why_off(None)
 
 
 def test_plugin_that_does_not_import(install, engine):
     assert "def evict_idle" in install("import missing_module").say("explain evict_idle")
-    assert "missing_module" in engine.responder.plugins.find("mine").why_off(None)
+    assert "missing_module" in engine.dispatcher.plugins.find("mine").why_off(None)
 
 
 def test_halting_a_prompt_and_never_waking_the_agent(install):

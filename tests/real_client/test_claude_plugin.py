@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import ctxroute
-from ctxroute import daemon, switches
+from ctxroute.config import switches
+from ctxroute.control import daemon
 from ctxroute.install import claude as settings
 from ctxroute.install.hooks import plugin_hooks
 from support.claude_project import ANSWER_LINE, ANSWER_PATH, FILES, PROMPT

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ctxroute.wrapper import CLOSING, OPENING, utf16_length
+from ctxroute.text.wrapper import CLOSING, OPENING, utf16_length
 from ctxrouted.pack.budget import estimate_tokens
 from support.context import assert_matches_disk, sent_lines
 from support.shop import PRICING, SHOP

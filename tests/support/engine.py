@@ -1,10 +1,10 @@
 """Indexing and routing without the daemon around them, for tests that need many cases."""
 
-from ctxroute.agents.claude import place_of
-from ctxroute.project import marked_root
-from ctxroute.query import parse_query
-from ctxrouted.responder.responder import Responder
-from ctxrouted.routing import Request, route
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.repo.project import marked_root
+from ctxroute.text.query import parse_query
+from ctxrouted.dispatch import Dispatcher
+from ctxrouted.engine.routing import Request, route
 from support.talk import Talk, in_process
 
 
@@ -12,7 +12,7 @@ class Engine:
     def __init__(self, sandbox, projects):
         self.sandbox = sandbox
         self.projects = projects
-        self.responder = Responder(projects)
+        self.dispatcher = Dispatcher(projects)
 
     def index(self, root):
         index = self.projects.open(root)
@@ -28,7 +28,7 @@ class Engine:
 
     def talk(self, root, **common):
         """A new conversation. The index is complete before each of its events."""
-        send = in_process(self.responder, self.sandbox.env)
+        send = in_process(self.dispatcher, self.sandbox.env)
 
         def when_indexed(payload):
             for index, _ in self.projects.loaded():

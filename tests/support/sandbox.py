@@ -8,7 +8,7 @@ import time
 import uuid
 from pathlib import Path
 
-from ctxroute import daemon
+from ctxroute.control import daemon
 from ctxroute.install.hooks import hook_command
 
 BIN = Path(sys.executable).parent

@@ -4,15 +4,15 @@ import difflib
 import json
 import uuid
 
-from ctxroute.agents import claude
+from ctxroute.agents.claude import hooks as claude
 
 
-def in_process(responder, environment):
+def in_process(dispatcher, environment):
     """A stand-in for `Sandbox.hook` that needs no daemon."""
 
     def send(payload):
         event = claude.parse_event(json.dumps(payload).encode(), environment)
-        return json.loads((event and claude.format_reply(event, responder.respond(event))) or "{}")
+        return json.loads((event and claude.format_reply(event, dispatcher.respond(event))) or "{}")
 
     return send
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from ctxroute.agents.events import Event, Reply
 
-NAMES = ("claude", "codex", "gemini")
+_MODULES = {"claude": "claude.hooks", "codex": "codex", "gemini": "gemini"}
+NAMES = tuple(_MODULES)
 # These do not say when injected text leaves their context, so nothing may be left out as already sent.
 FORGETFUL = ("gemini",)
 
@@ -19,4 +20,4 @@ class Adapter(Protocol):
 
 
 def adapter_for(name: str) -> Adapter | None:
-    return import_module(f"{__name__}.{name}") if name in NAMES else None
+    return import_module(f"{__name__}.{_MODULES[name]}") if name in NAMES else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ctxroute import locations
-from ctxroute.agents import claude
+from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.events import Action, Event, Place, PromptSubmitted, Reply, SessionStarted, ToolStarting
 
 

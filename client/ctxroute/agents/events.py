@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from ctxroute.project import find_root
+from ctxroute.repo.project import find_root
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute import locations
-from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
+from ctxroute.agents.claude.hooks import MAX_PAYLOAD_BYTES
 from ctxroute.agents.events import Action, Event, Place, PromptSubmitted, Reply, ToolCall, ToolStarting
 from ctxroute.agents.fields import text
 

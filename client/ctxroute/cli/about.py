@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from ctxroute import __version__, launch, locations
+from ctxroute import __version__, locations
+from ctxroute.control import launch
 
 
 @click.command(epilog='Example: curl --unix-socket "$(ctxroute socket)" localhost/status')

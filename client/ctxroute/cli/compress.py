@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.shared import as_json_option, current_folder, current_root, text_of
+from ctxroute.control import daemon
 
 _limit = click.option("--limit", default=10, show_default=True, type=click.IntRange(1, 1000), help="How many to list.")
 

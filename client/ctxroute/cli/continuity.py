@@ -4,10 +4,10 @@ from datetime import datetime
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.shared import as_json_option, current_folder, current_root
-from ctxroute.specs import find_specs
-from ctxroute.wrapper import printable
+from ctxroute.control import daemon
+from ctxroute.repo.specs import find_specs
+from ctxroute.text.wrapper import printable
 
 
 @click.command(epilog="Example: ctxroute specs --json")

@@ -5,8 +5,9 @@ import webbrowser
 
 import click
 
-from ctxroute import daemon, launch, switches
 from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
+from ctxroute.config import switches
+from ctxroute.control import daemon, launch
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import write_atomically
 

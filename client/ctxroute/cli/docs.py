@@ -3,7 +3,7 @@ import json
 import click
 
 from ctxroute.cli.index import ask_index
-from ctxroute.wrapper import printable
+from ctxroute.text.wrapper import printable
 
 
 @click.group(epilog="Example: ctxroute docs stale")

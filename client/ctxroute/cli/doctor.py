@@ -20,7 +20,7 @@ def doctor(as_json: bool, launcher: bool) -> None:
         return
     from ctxroute.cli.shared import current_place
     from ctxroute.doctor.checks import examine
-    from ctxroute.wrapper import printable
+    from ctxroute.text.wrapper import printable
 
     findings, _ = examine(current_place())
     failed = any(finding.level == "fail" for finding in findings)

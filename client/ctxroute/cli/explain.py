@@ -5,7 +5,7 @@ import click
 
 from ctxroute.cli.index import ask_index
 from ctxroute.cli.shared import as_json_option, in_project, text_of
-from ctxroute.wrapper import printable
+from ctxroute.text.wrapper import printable
 
 
 @click.command(epilog='Example: ctxroute explain --file src/cart.py "the total is wrong"')

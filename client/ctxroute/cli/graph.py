@@ -7,7 +7,7 @@ import click
 
 from ctxroute.cli.index import ask_index
 from ctxroute.cli.shared import as_json_option, in_project
-from ctxroute.wrapper import printable
+from ctxroute.text.wrapper import printable
 
 _FILE = click.Path(path_type=Path)
 _limit = click.option("--limit", default=20, show_default=True, type=click.IntRange(1), help="How many to list.")

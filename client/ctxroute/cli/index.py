@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.shared import current_folder, current_root, warn_of_settings
-from ctxroute.project import require_root
+from ctxroute.control import daemon
+from ctxroute.repo.project import require_root
 
 POLL_SECONDS = 0.1
 

@@ -2,12 +2,14 @@ from pathlib import Path
 
 import click
 
-from ctxroute import agents, daemon, switches
+from ctxroute import agents
 from ctxroute.cli.index import index_and_report
 from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
-from ctxroute.install import claude, codex, gemini, hook_entries, service, settings_file
+from ctxroute.config import switches
+from ctxroute.control import daemon, service
+from ctxroute.install import claude, codex, gemini, hook_entries, settings_file
 from ctxroute.install.claude_command import install_command, uninstall_command
-from ctxroute.project import marked_root, require_root
+from ctxroute.repo.project import marked_root, require_root
 
 _STATUS_LINE_IN = "The status line tells ctxroute your usage limits. If you have your own, it looks as before."
 _STATUS_LINE_OUT = "The status line that you have was left alone, so ctxroute does not see your usage limits."

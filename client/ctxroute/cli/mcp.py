@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 import click
 
-from ctxroute import daemon, transport
+from ctxroute import transport
 from ctxroute.agents.fields import field, text
 from ctxroute.cli.shared import current_folder
+from ctxroute.control import daemon
 from ctxroute.errors import CtxrouteError
 
 SECONDS = 60

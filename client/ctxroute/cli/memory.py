@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root
-from ctxroute.wrapper import printable
+from ctxroute.control import daemon
+from ctxroute.text.wrapper import printable
 
 INGEST_SECONDS = 600
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon, switches
 from ctxroute.cli.shared import as_json_option, current_folder, current_place
+from ctxroute.config import switches
+from ctxroute.control import daemon
 from ctxroute.errors import CtxrouteError
-from ctxroute.project import require_root
-from ctxroute.wrapper import printable
+from ctxroute.repo.project import require_root
+from ctxroute.text.wrapper import printable
 
 _project = click.option("--project", is_flag=True, help="For this project alone.")
 

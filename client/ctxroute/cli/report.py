@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root, in_project
-from ctxroute.wrapper import printable
+from ctxroute.control import daemon
+from ctxroute.text.wrapper import printable
 
 
 @click.command(epilog="Example: ctxroute report --days 30")

@@ -1,8 +1,9 @@
 import click
 
-from ctxroute import daemon, switches
 from ctxroute.cli.index import wait_for_index
 from ctxroute.cli.shared import current_folder, current_place, current_root, text_of
+from ctxroute.config import switches
+from ctxroute.control import daemon
 from ctxroute.hook import is_disabled
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon
 from ctxroute.cli.index import wait_for_index
 from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root, text_of
-from ctxroute.wrapper import printable
+from ctxroute.control import daemon
+from ctxroute.text.wrapper import printable
 
 
 @click.command(epilog="Example: ctxroute search --limit 3 password reset token")
@@ -32,7 +32,7 @@ def _results(root: Path, text: str, limit: int) -> list[dict[str, Any]]:
         wait_for_index(root)
         return list(daemon.call("/search", daemon.request(current_folder(), prompt=text, limit=limit))["results"])
     from ctxroute.offline.search import cold_search
-    from ctxroute.query import parse_query
+    from ctxroute.text.query import parse_query
 
     click.echo("The daemon was stopped, so this is a keyword search.", err=True)
     hits = cold_search(root, current_place(), parse_query(text), limit)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from ctxroute.agents import claude
+from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.events import Place
+from ctxroute.config.keywords import load_keywords
+from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
-from ctxroute.keywords import load_keywords
-from ctxroute.policy.deny import deny_rules
-from ctxroute.project import require_root
-from ctxroute.settings import load_settings
-from ctxroute.sources import decode
+from ctxroute.privacy.deny import deny_rules
+from ctxroute.repo.project import require_root
+from ctxroute.repo.sources import decode
 
 as_json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for a script.")
 

@@ -3,13 +3,14 @@ from typing import Any
 
 import click
 
-from ctxroute import daemon, switches
-from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
+from ctxroute.agents.claude.hooks import MAX_PAYLOAD_BYTES
 from ctxroute.cli.shared import as_json_option, current_place, warn_of_settings
+from ctxroute.config import switches
+from ctxroute.control import daemon
 from ctxroute.doctor.registration import plugin_launcher, read_layers
 from ctxroute.hook import is_disabled
 from ctxroute.install import claude
-from ctxroute.sources import MAX_BYTES
+from ctxroute.repo.sources import MAX_BYTES
 
 
 @click.command(epilog="Example: ctxroute status --json")

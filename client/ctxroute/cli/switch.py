@@ -1,8 +1,8 @@
 import click
 
-from ctxroute import switches
 from ctxroute.cli.shared import current_folder, current_place
-from ctxroute.project import require_root
+from ctxroute.config import switches
+from ctxroute.repo.project import require_root
 
 _project = click.option("--project", is_flag=True, help="For this project alone.")
 

@@ -9,10 +9,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from ctxroute import __version__, launch
+from ctxroute import __version__
+from ctxroute.config.settings import Settings, load_settings
+from ctxroute.control import launch
 from ctxroute.doctor.checks import Status
 from ctxroute.doctor.finding import Finding
-from ctxroute.settings import Settings, load_settings
 
 _PACKAGES = ("click", "fastapi", "mcp", "model2vec-rs", "numpy", "tree-sitter", "uvicorn", "watchdog")
 _DAEMON_KEYS = ("version", "uptime_seconds", "memory_mb", "latency_ms")

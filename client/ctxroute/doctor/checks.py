@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ctxroute import __version__, daemon, launch, switches
+from ctxroute import __version__
 from ctxroute.agents.events import Place
+from ctxroute.config import switches
+from ctxroute.config.settings import load_settings
+from ctxroute.control import daemon, launch, service
 from ctxroute.doctor.finding import Finding
 from ctxroute.doctor.firing import fire
 from ctxroute.doctor.registration import Layer, check_registration, plugin_launcher, read_layers
 from ctxroute.errors import CtxrouteError
 from ctxroute.hook import is_disabled
-from ctxroute.install import service
 from ctxroute.install.hooks import hook_command, is_live
-from ctxroute.policy.deny import deny_rules
-from ctxroute.settings import load_settings
+from ctxroute.privacy.deny import deny_rules
 
 Status = dict[str, Any]
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ctxroute import daemon
+from ctxroute.control import daemon
 from ctxroute.doctor.finding import Finding
 
 HOST_SECONDS = 5

@@ -11,7 +11,7 @@ from ctxroute.doctor.finding import Finding
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import claude, settings_file
 from ctxroute.install.hooks import EVENTS, hook_command, is_live, is_ours
-from ctxroute.install.settings_file import Settings
+from ctxroute.install.settings_file import AgentSettings
 
 _MANAGED = Path(
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code",
@@ -24,7 +24,7 @@ _TYPES = {"hooks": dict, "statusLine": dict, "permissions": dict, "env": dict, "
 @dataclass(frozen=True)
 class Layer:
     path: Path
-    settings: Settings
+    settings: AgentSettings
     problem: str = ""
 
     @property

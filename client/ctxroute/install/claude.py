@@ -7,7 +7,7 @@ from pathlib import Path
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import claude_statusline, hook_entries, settings_file
 from ctxroute.install.git_exclude import keep_out_of_git
-from ctxroute.install.settings_file import Outcome, Settings, ShapeError
+from ctxroute.install.settings_file import AgentSettings, Outcome, ShapeError
 
 __all__ = [
     "Outcome",
@@ -36,7 +36,7 @@ def project_settings(root: Path) -> Path:
 
 
 def install(path: Path, *, status_line: bool = True) -> Outcome:
-    def with_ours(settings: Settings) -> Settings:
+    def with_ours(settings: AgentSettings) -> AgentSettings:
         settings = hook_entries.with_ours(settings)
         if not status_line:
             return claude_statusline.without_ours(settings)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ctxroute.install.git_exclude import keep_out_of_git
-from ctxroute.sources import read_regular
+from ctxroute.repo.sources import read_regular
 from ctxroute.storage import write_atomically
 
 HANDOFF = """\

@@ -2,7 +2,7 @@
 
 from ctxroute.agents.fields import text
 from ctxroute.install.hooks import client_command
-from ctxroute.install.settings_file import Settings
+from ctxroute.install.settings_file import AgentSettings
 
 # Both mark a command as ours, whichever version wrote it. Changing them would orphan earlier installs.
 _SIGNATURE = "from ctxroute.statusline import main"
@@ -22,7 +22,7 @@ def command_around(theirs: str) -> str:
     )
 
 
-def with_ours(settings: Settings, *, may_add: bool = True) -> Settings:
+def with_ours(settings: AgentSettings, *, may_add: bool = True) -> AgentSettings:
     """A status line of a kind that we do not know is left as it is."""
     bare = without_ours(settings)
     theirs = text(bare, "statusLine", "command")
@@ -32,7 +32,7 @@ def with_ours(settings: Settings, *, may_add: bool = True) -> Settings:
     return bare
 
 
-def without_ours(settings: Settings) -> Settings:
+def without_ours(settings: AgentSettings) -> AgentSettings:
     if not has_ours(settings):
         return settings
     if theirs := text(settings, "statusLine", "command").partition(_THEIRS_FOLLOWS)[2]:
@@ -40,9 +40,9 @@ def without_ours(settings: Settings) -> Settings:
     return {key: value for key, value in settings.items() if key != "statusLine"}
 
 
-def has_ours(settings: Settings) -> bool:
+def has_ours(settings: AgentSettings) -> bool:
     return _SIGNATURE in text(settings, "statusLine", "command")
 
 
-def _with_command(settings: Settings, command: str) -> Settings:
+def _with_command(settings: AgentSettings, command: str) -> AgentSettings:
     return {**settings, "statusLine": {**settings.get("statusLine", {"type": "command"}), "command": command}}

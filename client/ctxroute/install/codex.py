@@ -3,11 +3,15 @@
 import os
 from pathlib import Path
 
-from ctxroute.install.hooks import Event
+from ctxroute.install.hooks import HookedEvent
 
 TITLE = "Codex CLI"
 ADVICE = "Codex runs no hook until you have trusted it: do that with /hooks in Codex."
-EVENTS = (Event("SessionStart", "^compact$"), Event("UserPromptSubmit"), Event("PreToolUse", "^Bash$"))
+EVENTS = (
+    HookedEvent("SessionStart", "^compact$"),
+    HookedEvent("UserPromptSubmit"),
+    HookedEvent("PreToolUse", "^Bash$"),
+)
 
 
 def user_settings() -> Path:

@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from ctxroute.agents.gemini import SHELL_TOOL
-from ctxroute.install.hooks import Event
+from ctxroute.install.hooks import HookedEvent
 
 TITLE = "Gemini CLI"
 ADVICE = "ctxroute does not read .geminiignore: list the same files in .ctxrouteignore."
 # Gemini CLI counts timeouts in milliseconds.
-EVENTS = (Event("BeforeAgent", timeout=5000), Event("BeforeTool", f"^{SHELL_TOOL}$", timeout=5000))
+EVENTS = (HookedEvent("BeforeAgent", timeout=5000), HookedEvent("BeforeTool", f"^{SHELL_TOOL}$", timeout=5000))
 
 
 def user_settings() -> Path:

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ctxroute.git import git
+from ctxroute.repo.git import git
 
 
 def keep_out_of_git(path: Path) -> bool:

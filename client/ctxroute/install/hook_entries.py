@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ctxroute.install.hooks import EVENTS, Event, hook_command, is_live, is_ours
-from ctxroute.install.settings_file import Settings, ShapeError
+from ctxroute.install.hooks import EVENTS, HookedEvent, hook_command, is_live, is_ours
+from ctxroute.install.settings_file import AgentSettings, ShapeError
 
 Group = dict[str, Any]
 Handler = dict[str, Any]
 
 
-def with_ours(settings: Settings, events: Iterable[Event] | None = None, agent: str = "") -> Settings:
+def with_ours(settings: AgentSettings, events: Iterable[HookedEvent] | None = None, agent: str = "") -> AgentSettings:
     """By default, Claude Code's hooks."""
     command = f"export CTXROUTE_AGENT={agent}; {hook_command()}" if agent else hook_command()
     wanted: dict[str, list[Group]] = {}
@@ -19,11 +19,11 @@ def with_ours(settings: Settings, events: Iterable[Event] | None = None, agent: 
     return _with_exactly(settings, wanted)
 
 
-def without_ours(settings: Settings) -> Settings:
+def without_ours(settings: AgentSettings) -> AgentSettings:
     return _with_exactly(settings, {})
 
 
-def has_ours(settings: Settings) -> bool:
+def has_ours(settings: AgentSettings) -> bool:
     """Whether each of Claude Code's events has a hook of ours whose installation still exists."""
     hooks = _hooks(settings)
     return all(
@@ -32,12 +32,12 @@ def has_ours(settings: Settings) -> bool:
     )
 
 
-def _group(event: Event, command: str) -> Group:
+def _group(event: HookedEvent, command: str) -> Group:
     handler = {"type": "command", "command": command, "timeout": event.timeout}
     return {"matcher": event.matcher, "hooks": [handler]} if event.matcher else {"hooks": [handler]}
 
 
-def _with_exactly(settings: Settings, wanted: dict[str, list[Group]]) -> Settings:
+def _with_exactly(settings: AgentSettings, wanted: dict[str, list[Group]]) -> AgentSettings:
     old = _hooks(settings)
     new = dict(old)
     for name in {**old, **wanted}:
@@ -52,7 +52,7 @@ def _with_exactly(settings: Settings, wanted: dict[str, list[Group]]) -> Setting
     return {**settings, "hooks": new} if new else {key: value for key, value in settings.items() if key != "hooks"}
 
 
-def _hooks(settings: Settings) -> dict[str, Any]:
+def _hooks(settings: AgentSettings) -> dict[str, Any]:
     hooks = settings.get("hooks", {})
     if not isinstance(hooks, dict):
         raise ShapeError(("hooks",), "an object")

@@ -11,7 +11,7 @@ import ctxroute
 
 
 @dataclass(frozen=True)
-class Event:
+class HookedEvent:
     name: str
     matcher: str | None = None
     # In seconds. The hook keeps a shorter deadline of its own, so this only ends one that is stuck.
@@ -19,18 +19,18 @@ class Event:
 
 
 EVENTS = (
-    Event("SessionStart"),
-    Event("UserPromptSubmit"),
-    Event("PreToolUse"),
-    Event("PostToolUse", timeout=20),  # which may run a formatter
-    Event("PostToolUseFailure"),
-    Event("PostToolBatch"),
-    Event("Stop"),
-    Event("SubagentStart"),
+    HookedEvent("SessionStart"),
+    HookedEvent("UserPromptSubmit"),
+    HookedEvent("PreToolUse"),
+    HookedEvent("PostToolUse", timeout=20),  # which may run a formatter
+    HookedEvent("PostToolUseFailure"),
+    HookedEvent("PostToolBatch"),
+    HookedEvent("Stop"),
+    HookedEvent("SubagentStart"),
 )
 
 # The plugin alone has these commands. It answers them in a hook, so that no shell sees their arguments.
-_SLASH_COMMANDS = Event("UserPromptExpansion", "^ctxroute:(status|explain|on|off)$", timeout=30)
+_SLASH_COMMANDS = HookedEvent("UserPromptExpansion", "^ctxroute:(status|explain|on|off)$", timeout=30)
 
 # Marks a command as ours, whichever version wrote it. Changing it would orphan the hooks of earlier installs.
 _SIGNATURE = "from ctxroute.hook import main"

@@ -23,7 +23,7 @@ class _Node:
     children: dict[Key, "_Node"]
 
 
-class Document:
+class JsonText:
     """Raises `json.JSONDecodeError` for text that is not JSON or repeats a key. Blank text is an empty object."""
 
     def __init__(self, text: str) -> None:

@@ -11,12 +11,12 @@ from typing import Any
 
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import backups
-from ctxroute.install.json_text import Document, Key
+from ctxroute.install.json_text import JsonText, Key
 from ctxroute.storage import write_atomically
 
-Settings = dict[str, Any]
+AgentSettings = dict[str, Any]
 # Returns the new settings, and leaves its argument as it was.
-Change = Callable[[Settings], Settings]
+Change = Callable[[AgentSettings], AgentSettings]
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class _File:
     path: Path  # as the user knows it
     target: Path  # past any links, so that replacing it keeps them
     data: bytes | None
-    document: Document
+    document: JsonText
 
 
-def read(path: Path) -> Settings:
+def read(path: Path) -> AgentSettings:
     """The file's settings. A missing file has none."""
     with _explained(path):
         return _apply(_load(path), lambda settings: settings)
@@ -85,14 +85,14 @@ def _load(path: Path) -> _File:
     try:
         mode = target.stat().st_mode
     except FileNotFoundError:
-        return _File(path, target, None, Document(""))
+        return _File(path, target, None, JsonText(""))
     if not stat.S_ISREG(mode):
         raise _refusal(str(path), "It is not a regular file")
     data = target.read_bytes()
-    return _File(path, target, data, Document(data.decode()))
+    return _File(path, target, data, JsonText(data.decode()))
 
 
-def _apply(file: _File, change: Change) -> Settings:
+def _apply(file: _File, change: Change) -> AgentSettings:
     try:
         if not isinstance(file.document.value, dict):
             raise ShapeError((), "an object")
@@ -101,7 +101,7 @@ def _apply(file: _File, change: Change) -> Settings:
         raise _refusal(f"{file.path}, line {file.document.line_of(error.keys)}", str(error)) from error
 
 
-def _encode(file: _File, settings: Settings) -> bytes:
+def _encode(file: _File, settings: AgentSettings) -> bytes:
     # UTF-8 cannot hold a lone surrogate, and Python's escape for one is also JSON's.
     return file.document.with_value(settings).encode(errors="backslashreplace")
 
@@ -112,7 +112,7 @@ def _as_original(file: _File) -> backups.Original:
 
 def _is_free_of_edits(original: backups.Original, remove: Change) -> bool:
     """An original can hold edits of ours, for instance when the settings were copied from another machine."""
-    settings: Settings = Document(original.text or "").value
+    settings: AgentSettings = JsonText(original.text or "").value
     return remove(settings) == settings
 
 

@@ -5,9 +5,11 @@ import os
 import signal
 from pathlib import Path
 
-from ctxroute import launch, switches, transport
+from ctxroute import transport
 from ctxroute.agents import adapter_for
 from ctxroute.agents.events import Event, PromptSubmitted, Reply, ToolFinished, ToolStarting
+from ctxroute.config import switches
+from ctxroute.control import launch
 from ctxroute.errors import CtxrouteError
 
 LIMIT_SECONDS = 0.95
@@ -36,16 +38,16 @@ def respond(agent: str, payload: bytes, status: int, body: bytes) -> bytes:
 
 def _reply(event: Event, root: Path | None) -> Reply:
     if root and isinstance(event, PromptSubmitted):
+        from ctxroute.config.settings import load_settings
         from ctxroute.offline.search import cold_context
-        from ctxroute.settings import load_settings
 
         return Reply("" if load_settings().holds_out(event.session) else cold_context(root, event.place, event.prompt))
     if isinstance(event, ToolStarting) and switches.plugin_is_on("guard", root):
-        from ctxroute.policy.guard import judge
+        from ctxroute.guard import judge
 
         return judge(event.call, event.place.cwd, root) or Reply()
     if root and isinstance(event, ToolFinished) and switches.plugin_is_on("format", root):
-        from ctxroute.formatting import format_edited
+        from ctxroute.offline.formatting import format_edited
 
         signal.setitimer(signal.ITIMER_REAL, 0)  # it keeps its own time, and must not be ended in the middle of a write
         format_edited(event, root)

@@ -12,13 +12,13 @@ from itertools import accumulate
 from pathlib import Path
 
 from ctxroute.agents.events import Place
-from ctxroute.listing import list_files
-from ctxroute.policy.deny import deny_rules
-from ctxroute.policy.redact import redact
-from ctxroute.query import Query, parse_query, shared_ending
-from ctxroute.roles import Role, role_of
-from ctxroute.sources import Reader
-from ctxroute.wrapper import place, wrap
+from ctxroute.privacy.deny import deny_rules
+from ctxroute.privacy.redact import redact
+from ctxroute.repo.listing import list_files
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.sources import Reader
+from ctxroute.text.query import Query, parse_query, shared_ending
+from ctxroute.text.wrapper import place, wrap
 
 SEARCH_SECONDS = 0.78
 MAX_PATHS = 5

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ctxroute.git import uncommitted
+from ctxroute.repo.git import uncommitted
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.git import git
-from ctxroute.terms import terms_in
+from ctxroute.repo.git import git
+from ctxroute.text.terms import terms_in
 from ctxrouted.arrays import Floats, Ints, labels, ranges, sums
 from ctxrouted.index.graph import Edges
 from ctxrouted.index.keys import Field, keys_of

@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from ctxroute import locations, switches
-from ctxroute.git import git
-from ctxroute.listing import IGNORE_FILE
+from ctxroute import locations
+from ctxroute.config import switches
+from ctxroute.repo.git import git
+from ctxroute.repo.listing import IGNORE_FILE
 from ctxroute.storage import stamp
 
 RULE_FILES = ("/.gitignore", f"/{IGNORE_FILE}")

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ctxroute.errors import CtxrouteError
-from ctxroute.listing import list_files
-from ctxroute.roles import is_noise
+from ctxroute.repo.listing import list_files
+from ctxroute.repo.roles import is_noise
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.ignore_rules import RULE_FILES, IgnoreRules
 from ctxrouted.index.loader import Loader

@@ -8,8 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import ctxroute.terms
-from ctxroute.sources import Reader
+import ctxroute.text.terms
+from ctxroute.repo.sources import Reader
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.document import Document
@@ -111,5 +111,5 @@ def _fingerprint() -> bytes:
     """Changes with the code that makes documents, so that no upgrade reads another version's results."""
     here = Path(__file__).parent
     modules = [here / f"{name}.py" for name in ("document", "headings", "keys", "parse", "spans", "tokens")]
-    sources = [*modules, Path(ctxroute.terms.__file__), *here.glob("syntax/*.py"), *here.glob("syntax/queries/*")]
+    sources = [*modules, Path(ctxroute.text.terms.__file__), *here.glob("syntax/*.py"), *here.glob("syntax/queries/*")]
     return digest_of(b"".join(path.read_bytes() for path in sorted(sources)))[:6]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ctxroute.policy.redact import redact
-from ctxroute.sources import decode, split_lines
+from ctxroute.privacy.redact import redact
+from ctxroute.repo.sources import decode, split_lines
 from ctxrouted.arrays import Ints, run_starts
 from ctxrouted.index.document import KINDS, Document, Line, SpanColumn, SymbolColumn
 from ctxrouted.index.headings import PROSE, sections

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ctxroute.terms import terms_in
+from ctxroute.text.terms import terms_in
 from ctxrouted.arrays import Ints
 from ctxrouted.index.keys import FIELD_SHIFT, Field, hashed
 

@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from ctxroute.terms import terms_in
+from ctxroute.text.terms import terms_in
 from ctxrouted.arrays import Ints
 from ctxrouted.index.keys import HASH_MASK, hashed
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.sources import Reader, decode, split_lines
+from ctxroute.repo.sources import Reader, decode, split_lines
 from ctxrouted.arrays import Floats, Ints, resized
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import BATCH_FILES, File, Loader, digest_of

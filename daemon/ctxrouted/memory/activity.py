@@ -9,8 +9,8 @@ from enum import StrEnum
 from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolFinished
-from ctxroute.policy.shell import REDIRECT, Command, commands_in
-from ctxroute.roles import Role, role_of
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.text.shell import REDIRECT, Command, commands_in
 
 MAX_FILES = 10  # a search or a command that reaches more says little about any of them
 MAX_FOUND_LINES = 300

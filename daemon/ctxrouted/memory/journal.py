@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute.agents.events import Action, Event, ToolFinished
-from ctxrouted.continuity.text import brief
-from ctxrouted.explain import explained_files
+from ctxroute.privacy.brief import brief
+from ctxrouted.engine.explain import explained_files
+from ctxrouted.engine.routing import Routed
 from ctxrouted.memory.store import Store
-from ctxrouted.routing import Routed
 
 PROMPT_CHARS = 300
 MAX_FILES = 8

@@ -7,11 +7,11 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from ctxroute import switches
-from ctxroute.agents.claude_transcript import past_events
+from ctxroute.agents.claude.transcript import past_events
 from ctxroute.agents.events import Action, Event, PromptSubmitted, ToolFinished
-from ctxroute.project import find_root
-from ctxroute.query import parse_query
+from ctxroute.config import switches
+from ctxroute.repo.project import find_root
+from ctxroute.text.query import parse_query
 from ctxrouted.memory.activity import Access, Kind, accesses_of
 from ctxrouted.memory.memory import RETENTION, Memory
 

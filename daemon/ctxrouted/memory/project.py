@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from ctxroute.keywords import load_keywords
-from ctxroute.query import Query
-from ctxroute.sources import split_lines
-from ctxroute.terms import terms_in
+from ctxroute.config.keywords import load_keywords
+from ctxroute.repo.sources import split_lines
+from ctxroute.text.query import Query
+from ctxroute.text.terms import terms_in
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.memory.activity import Access, Kind
 from ctxrouted.memory.conversation import Conversation, Touch
@@ -18,7 +18,7 @@ from ctxrouted.memory.seen import hashes_of
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import Subject, Topics, subject_words
 from ctxrouted.memory.usage import Usage
-from ctxrouted.rank.recollection import Recollection
+from ctxrouted.rank.memory_signals import MemorySignals
 
 MAX_CONVERSATIONS = 64  # kept in memory; the others are read back when they stir
 MAX_PAST_TOUCHES = 5000
@@ -76,7 +76,7 @@ class ProjectMemory:
 
     def recollect(
         self, conversation: Conversation | None, query: Query, snapshot: Snapshot, now: float
-    ) -> Recollection:
+    ) -> MemorySignals:
         keywords = load_keywords(self.root)
         with self.lock:
             touches = list(conversation.touches) if conversation else []
@@ -89,7 +89,7 @@ class ProjectMemory:
             lasting |= {path: max(lasting.get(path, 0), UNCOMMITTED_HEAT) for path in snapshot.uncommitted}
         latest = next((touch.turn for touch in reversed(touches) if touch.kind == Kind.EDIT), None)
         edits = [touch for touch in touches if touch.kind == Kind.EDIT]
-        return Recollection(
+        return MemorySignals(
             heat=_heat(touches, now),
             edited=_heat(edits, now),
             edited_last=_heat([touch for touch in edits if touch.turn == latest], now),

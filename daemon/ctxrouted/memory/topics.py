@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ctxroute.policy.redact import redact
-from ctxroute.query import Query
-from ctxroute.terms import WORD, is_unspaced, terms_of
+from ctxroute.privacy.redact import redact
+from ctxroute.text.query import Query
+from ctxroute.text.terms import WORD, is_unspaced, terms_of
 from ctxrouted.memory.store import Store
 
 NEW = 0.5

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ctxroute.sources import Reader, decode, split_lines
-from ctxroute.wrapper import utf16_length, wrap
+from ctxroute.repo.sources import Reader, decode, split_lines
+from ctxroute.text.wrapper import utf16_length, wrap
 from ctxrouted.index.loader import File, digest_of
 from ctxrouted.memory.seen import Seen, marker
 from ctxrouted.pack.budget import Budget, estimate_tokens

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ctxroute.policy.redact import redact, redact_lines
-from ctxroute.wrapper import place, printable
+from ctxroute.privacy.redact import redact, redact_lines
+from ctxroute.text.wrapper import place, printable
 from ctxrouted.index.document import Document
 from ctxrouted.index.syntax.records import Symbol
 from ctxrouted.pack.plan import Part

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ctxroute.query import Query
-from ctxroute.roles import Role
+from ctxroute.repo.roles import Role
+from ctxroute.text.query import Query
 from ctxrouted.arrays import Bools, Floats
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.meaning import prompt_vector

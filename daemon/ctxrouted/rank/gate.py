@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ctxroute.roles import Role
-from ctxroute.terms import STOP_WORDS, terms_in
+from ctxroute.repo.roles import Role
+from ctxroute.text.terms import STOP_WORDS, terms_in
 from ctxrouted.arrays import Floats, sums
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.rank.evidence import Evidence

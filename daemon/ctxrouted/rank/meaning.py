@@ -1,7 +1,7 @@
 """What the embedding model makes of a prompt."""
 
-from ctxroute.query import Query
-from ctxroute.terms import STOP_WORDS
+from ctxroute.text.query import Query
+from ctxroute.text.terms import STOP_WORDS
 from ctxrouted.arrays import Floats
 from ctxrouted.index.model import as_words
 from ctxrouted.index.vectors import Vectors

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ctxroute.query import Mention, Query
-from ctxroute.roles import Role
-from ctxroute.terms import WORD
+from ctxroute.repo.roles import Role
+from ctxroute.text.query import Mention, Query
+from ctxroute.text.terms import WORD
 from ctxrouted.arrays import Bools, Floats, Ints, sums
 from ctxrouted.index.keys import Field, in_field, keys_of
 from ctxrouted.index.paths import endings, plain

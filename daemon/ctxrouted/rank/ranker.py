@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from ctxroute.query import Query
+from ctxroute.text.query import Query
 from ctxrouted.arrays import Bools, Floats, Ints, largest, run_starts
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
@@ -15,10 +15,10 @@ from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.evidence import Evidence, gather
 from ctxrouted.rank.files import file_features
 from ctxrouted.rank.gate import EVIDENT_CHANCE, asks_about_a_subject, gate_features, quotes_a_line
+from ctxrouted.rank.memory_signals import MemorySignals, declared_boost, file_memory, gate_memory, span_memory
 from ctxrouted.rank.network import Features, Networks, shipped_networks, sigmoid, softmax
 from ctxrouted.rank.ranking import RankedFile, RankedSpan, Ranking
 from ctxrouted.rank.reasons import Reasons
-from ctxrouted.rank.recollection import Recollection, declared_boost, file_memory, gate_memory, span_memory
 from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.spans import span_features
 from ctxrouted.rank.table import SpanTable
@@ -32,7 +32,7 @@ LEARNED_CHANCE = 0.9  # that a prompt needs code, if it holds a keyword or match
 
 
 @dataclass(frozen=True)
-class Workings:
+class CandidateFeatures:
     """Each step's features, which fitting needs too."""
 
     evidence: Evidence
@@ -62,29 +62,29 @@ def rank(
     query: Query,
     is_hidden: Callable[[str], bool],
     networks: Networks | None = None,
-    memory: Recollection | None = None,
+    memory: MemorySignals | None = None,
 ) -> Ranking:
     networks = networks or networks_for(snapshot)
-    workings = work_out(snapshot, query, is_hidden, networks, memory)
-    if workings is None:
+    candidates = find_candidates(snapshot, query, is_hidden, networks, memory)
+    if candidates is None:
         return Ranking()
-    plain = score(workings, networks)
-    scores = with_memory(workings, plain, memory, networks) if memory else plain
-    reasons = Reasons(workings.paths, workings.files, networks["files"], memory, scores.files - plain.files)
-    return replace(_conclude(workings, scores, memory), reasons=reasons)
+    plain = score(candidates, networks)
+    scores = with_memory(candidates, plain, memory, networks) if memory else plain
+    reasons = Reasons(candidates.paths, candidates.files, networks["files"], memory, scores.files - plain.files)
+    return replace(_conclude(candidates, scores, memory), reasons=reasons)
 
 
 def networks_for(snapshot: Snapshot) -> Networks:
     return shipped_networks(with_vectors=snapshot.vectors is not None)
 
 
-def work_out(
+def find_candidates(
     snapshot: Snapshot,
     query: Query,
     is_hidden: Callable[[str], bool],
     networks: Networks,
-    memory: Recollection | None = None,
-) -> Workings | None:
+    memory: MemorySignals | None = None,
+) -> CandidateFeatures | None:
     if not query.terms or not snapshot.live.any():
         return None
     evidence = gather(snapshot, with_typos_mended(snapshot, query), networks["terms"])
@@ -98,47 +98,47 @@ def work_out(
     chances, table = softmax(scores[slots]), SpanTable([snapshot.at(slot).document for slot in slots])
     spans = span_features(evidence, slots, table, chances)
     files = file_features(evidence, slots, everywhere, chances, table, spans)
-    return Workings(evidence, everywhere, slots, files, table, spans)
+    return CandidateFeatures(evidence, everywhere, slots, files, table, spans)
 
 
-def score(workings: Workings, networks: Networks) -> Scores:
-    files = networks["files"].score(workings.files)
-    prompt = gate_features(workings.evidence, workings.files, softmax(files), workings.spans)
-    return Scores(files, networks["spans"].score(workings.spans), float(networks["gate"].score(prompt)[0]), prompt)
+def score(candidates: CandidateFeatures, networks: Networks) -> Scores:
+    files = networks["files"].score(candidates.files)
+    prompt = gate_features(candidates.evidence, candidates.files, softmax(files), candidates.spans)
+    return Scores(files, networks["spans"].score(candidates.spans), float(networks["gate"].score(prompt)[0]), prompt)
 
 
-def memory_features(workings: Workings, scores: Scores, memory: Recollection) -> dict[str, Features | None]:
+def memory_features(candidates: CandidateFeatures, scores: Scores, memory: MemorySignals) -> dict[str, Features | None]:
     """By network."""
-    paths, needs_code = workings.paths, float(sigmoid(np.array(scores.gate)))
+    paths, needs_code = candidates.paths, float(sigmoid(np.array(scores.gate)))
     return {
         "remembered_files": file_memory(memory, paths, softmax(scores.files), scores.prompt, needs_code),
-        "remembered_spans": span_memory(memory, paths, workings.table, scores.prompt, needs_code)
+        "remembered_spans": span_memory(memory, paths, candidates.table, scores.prompt, needs_code)
         if memory.places
         else None,
-        "remembered_gate": gate_memory(memory, paths, workings.evidence.query, scores.prompt, scores.gate),
+        "remembered_gate": gate_memory(memory, paths, candidates.evidence.query, scores.prompt, scores.gate),
     }
 
 
-def with_memory(workings: Workings, scores: Scores, memory: Recollection, networks: Networks) -> Scores:
+def with_memory(candidates: CandidateFeatures, scores: Scores, memory: MemorySignals, networks: Networks) -> Scores:
     files, spans, gate = (
         networks[name].score(features) if features else np.zeros(1)
-        for name, features in memory_features(workings, scores, memory).items()
+        for name, features in memory_features(candidates, scores, memory).items()
     )
     files = (
         files
         - networks["remembered_files"].score_of_nothing
         + scores.files
-        + declared_boost(memory, workings.paths, softmax(scores.files))
+        + declared_boost(memory, candidates.paths, softmax(scores.files))
     )
     if sigmoid(np.array(scores.gate)) < CHAT_CHANCE and gate[0] > 0:
         # Only the work under way makes this prompt one about code, so its words must not lead anywhere else.
-        files = files - OFF_SUBJECT * np.array([not memory.bears_on(path) for path in workings.paths])
+        files = files - OFF_SUBJECT * np.array([not memory.bears_on(path) for path in candidates.paths])
     # Memory can only speak for sending: a prompt that needs code by itself still does.
     return Scores(files, scores.spans + spans, scores.gate + max(float(gate[0]), 0), scores.prompt)
 
 
 def _shortlist(
-    evidence: Evidence, merits: Floats, is_hidden: Callable[[str], bool], memory: Recollection | None
+    evidence: Evidence, merits: Floats, is_hidden: Callable[[str], bool], memory: MemorySignals | None
 ) -> Ints:
     snapshot = evidence.snapshot
     visible = (slot for slot in largest(merits, 10 * SHORTLIST).tolist() if not is_hidden(snapshot.at(slot).path))
@@ -149,27 +149,29 @@ def _shortlist(
     return np.array(slots, np.int64)
 
 
-def _conclude(workings: Workings, scores: Scores, memory: Recollection | None) -> Ranking:
-    table, files = workings.table, [workings.evidence.snapshot.at(slot) for slot in workings.slots]
+def _conclude(candidates: CandidateFeatures, scores: Scores, memory: MemorySignals | None) -> Ranking:
+    table, files = candidates.table, [candidates.evidence.snapshot.at(slot) for slot in candidates.slots]
     by_file = softmax(scores.files)
     by_span = by_file[table.file] * _softmax_in_files(table, scores.spans)
     needs_code = float(sigmoid(np.array(scores.gate)))
     if memory and any(file.path in memory.keyword or file.path in memory.topic for file in files):
         needs_code = max(needs_code, LEARNED_CHANCE)
     if needs_code < EVIDENT_CHANCE and (
-        quotes_a_line(workings.evidence, table) or asks_about_a_subject(workings.evidence, scores.prompt)
+        quotes_a_line(candidates.evidence, table) or asks_about_a_subject(candidates.evidence, scores.prompt)
     ):
         needs_code = EVIDENT_CHANCE
     ranked = tuple(RankedFile(files[index], float(by_file[index])) for index in largest(by_file, len(files)))
-    named = tuple(found for found in workings.evidence.named if found.certainty == 1)
-    fit = float(by_file @ (workings.files["title_coverage"] + workings.files["defines"] + workings.files["path_named"]))
-    return Ranking(ranked, _best_spans(workings, files, by_span), needs_code, named, fit)
+    named = tuple(found for found in candidates.evidence.named if found.certainty == 1)
+    fit = float(
+        by_file @ (candidates.files["title_coverage"] + candidates.files["defines"] + candidates.files["path_named"])
+    )
+    return Ranking(ranked, _best_spans(candidates, files, by_span), needs_code, named, fit)
 
 
-def _best_spans(workings: Workings, files: list[File], chances: Floats) -> tuple[RankedSpan, ...]:
+def _best_spans(candidates: CandidateFeatures, files: list[File], chances: Floats) -> tuple[RankedSpan, ...]:
     """The likeliest of all, the likeliest of each file, and those of a function that the prompt names alone."""
-    table = workings.table
-    named = np.asarray(workings.spans["name_alone"] * workings.spans["is_function"]) > 0.5
+    table = candidates.table
+    named = np.asarray(candidates.spans["name_alone"] * candidates.spans["is_function"]) > 0.5
     best_of_file = (chances == table.best_in_file(chances)[table.file]).nonzero()[0]
     kept = named.copy()
     kept[largest(chances, MAX_SPANS)] = kept[best_of_file[run_starts(table.file[best_of_file])]] = True

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ctxrouted.arrays import Floats
+from ctxrouted.rank.memory_signals import MemorySignals
 from ctxrouted.rank.network import Features, Network, as_matrix
-from ctxrouted.rank.recollection import Recollection
 
 MAX_REASONS = 5
 MIN_EFFECT = 0.05
@@ -27,7 +27,7 @@ class Reasons:
     paths: list[str]
     features: Features
     network: Network
-    memory: Recollection | None
+    memory: MemorySignals | None
     gains: Floats  # from memory
 
     def of(self, path: str) -> list[Reason]:

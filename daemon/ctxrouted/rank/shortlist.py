@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ctxroute.roles import Role
+from ctxroute.repo.roles import Role
 from ctxrouted.arrays import Floats, largest, over_best, resized, sums
 from ctxrouted.index.keys import Field
 from ctxrouted.rank.evidence import SHORT_PROMPT_TERMS, Evidence

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ctxroute.query import Query
-from ctxroute.roles import Role
-from ctxroute.terms import WORD, terms_of
+from ctxroute.repo.roles import Role
+from ctxroute.text.query import Query
+from ctxroute.text.terms import WORD, terms_of
 from ctxrouted.arrays import Floats, Ints, sums
 from ctxrouted.index.keys import Field, in_field, keys_of
 from ctxrouted.index.postings import Found

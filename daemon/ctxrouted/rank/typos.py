@@ -5,8 +5,8 @@ import string
 
 import numpy as np
 
-from ctxroute.query import Query, parse_query
-from ctxroute.terms import terms_of
+from ctxroute.text.query import Query, parse_query
+from ctxroute.text.terms import terms_of
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.snapshot import Snapshot
 

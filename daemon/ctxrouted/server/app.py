@@ -12,7 +12,7 @@ import ctxroute
 from ctxroute import transport
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
-from ctxrouted.routing import NotReady
+from ctxrouted.engine.routing import NotReady
 from ctxrouted.server import (
     attention,
     code,

@@ -32,7 +32,7 @@ class Accessing(InConversation):
 @router.post("/conversation/prompt")
 def say(body: Saying, request: Request) -> dict[str, str]:
     event = PromptSubmitted(name="", place=body.place, session=body.session, turn=uuid.uuid4().hex, prompt=body.prompt)
-    return {"context": daemon_of(request).responder.respond(event).context}
+    return {"context": daemon_of(request).dispatcher.respond(event).context}
 
 
 @router.post("/conversation/access")
@@ -40,7 +40,7 @@ def record(body: Accessing, request: Request) -> dict[str, Any]:
     daemon, root = daemon_of(request), body.index(request).root
     if not (path := relative(os.path.join(root, body.path), root)):
         raise CtxrouteError(f"{body.path} is not a file of {root}")
-    turn = daemon.responder.sessions.of(body.session).turn
+    turn = daemon.dispatcher.sessions.of(body.session).turn
     daemon.memory.of(root).record(body.session, "", turn, [Access(path, body.kind)], time.time())
     return {}
 

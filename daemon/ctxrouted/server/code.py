@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from ctxrouted.browse.repo_map import repo_map
+from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.server.queries import InProject
 
 router = APIRouter()
@@ -48,6 +48,6 @@ def references(body: OfSymbol, request: Request) -> dict[str, Any]:
 
 @router.post("/graph")
 def graph(body: OfGraph, request: Request) -> dict[str, Any]:
-    from ctxrouted.browse.network import answer
+    from ctxrouted.engine.dependencies import answer
 
     return answer(body.view(request), body.question, body.paths, body.limit)

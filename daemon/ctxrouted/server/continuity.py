@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request
 
 from ctxroute.agents.events import Event
-from ctxroute.project import require_root
-from ctxrouted.continuity import handoff
-from ctxrouted.continuity.threads import latest_session
-from ctxrouted.responder.scene import Scene
+from ctxroute.repo.project import require_root
+from ctxrouted.engine.context import EventContext
+from ctxrouted.handlers.continuity import handoff
+from ctxrouted.memory.task_state import latest_session
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import Daemon, daemon_of
 
@@ -21,7 +21,7 @@ class HandingOff(InProject):
         root = require_root(self.place.cwd)
         name = self.session or latest_session(daemon.memory.store, root) or ""
         event = Event(name="", place=self.place, session=name)
-        return handoff.save(Scene(daemon.projects, daemon.responder.sessions.of(name), event, root), self.note)
+        return handoff.save(EventContext(daemon.projects, daemon.dispatcher.sessions.of(name), event, root), self.note)
 
 
 @router.post("/handoff")

@@ -10,15 +10,15 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from ctxroute.agents.events import Place
-from ctxroute.policy.deny import deny_rules
-from ctxroute.settings import load_settings
+from ctxroute.config.settings import load_settings
+from ctxroute.privacy.deny import deny_rules
+from ctxrouted.handlers.guardrails.burnrate import BurnRate
 from ctxrouted.memory import journal
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.project import MAX_PAST_TOUCHES
 from ctxrouted.memory.usage import LASTING_HALF_LIFE
 from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.pack.plan import Tier
-from ctxrouted.plugins.burnrate import BurnRate
 from ctxrouted.server.port import ADDRESS, THROUGH_PORT
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import Daemon, daemon_of
@@ -98,7 +98,7 @@ def dashboard_state(body: Viewing, request: Request) -> dict[str, Any]:
 
 
 def _burn(daemon: Daemon, root: Path | None) -> dict[str, Any] | None:
-    entry = daemon.responder.plugins.find("burnrate")
+    entry = daemon.dispatcher.plugins.find("burnrate")
     return entry.plugin.report() if isinstance(entry.plugin, BurnRate) and not entry.why_off(root) else None
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from ctxroute import transport
 from ctxroute.agents import FORGETFUL, adapter_for
-from ctxroute.agents.claude import MAX_PAYLOAD_BYTES
+from ctxroute.agents.claude.hooks import MAX_PAYLOAD_BYTES
 from ctxroute.agents.events import PromptSubmitted
 from ctxrouted.server.state import daemon_of, forwarded
 
@@ -30,7 +30,7 @@ async def hook(agent: str, request: Request) -> Response:
     event = replace(event, deadline=float(request.headers.get("x-deadline", "inf")))
     if agent in FORGETFUL and isinstance(event, PromptSubmitted):
         await asyncio.to_thread(daemon.memory.drop_from_window, event.session, event.agent)
-    reply = await asyncio.to_thread(daemon.responder.respond, event)
+    reply = await asyncio.to_thread(daemon.dispatcher.respond, event)
     if isinstance(event, PromptSubmitted):
         daemon.latencies.append(time.perf_counter() - began)
     status = transport.FORMAT_FIRST if reply.format else transport.OK

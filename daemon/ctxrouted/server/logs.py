@@ -4,8 +4,8 @@ import contextlib
 import logging
 from logging.handlers import RotatingFileHandler
 
-from ctxroute import launch
-from ctxroute.policy.redact import redact
+from ctxroute.control import launch
+from ctxroute.privacy.redact import redact
 from ctxroute.storage import private_folder
 
 MAX_BYTES = 1_000_000

@@ -12,18 +12,19 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from ctxroute import __version__, switches
+from ctxroute import __version__
 from ctxroute.agents.events import Action, ToolCall
+from ctxroute.config import switches
+from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
-from ctxroute.policy.guard import judge
-from ctxroute.policy.redact import redact
-from ctxroute.project import require_root
-from ctxroute.query import parse_query
-from ctxroute.settings import load_settings
-from ctxroute.wrapper import printable, wrap
-from ctxrouted import routing
-from ctxrouted.browse.repo_map import repo_map
-from ctxrouted.browse.view import View
+from ctxroute.guard import judge
+from ctxroute.privacy.redact import redact
+from ctxroute.repo.project import require_root
+from ctxroute.text.query import parse_query
+from ctxroute.text.wrapper import printable, wrap
+from ctxrouted.engine import routing
+from ctxrouted.engine.repo_map import repo_map
+from ctxrouted.engine.view import View
 from ctxrouted.pack.budget import Budget
 from ctxrouted.pack.packer import Audience, pack
 from ctxrouted.server.continuity import HandingOff

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from ctxroute.project import require_root
+from ctxroute.repo.project import require_root
 from ctxrouted.memory.learning import ingest
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of

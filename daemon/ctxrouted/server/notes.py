@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from ctxroute.policy.deny import deny_rules
-from ctxroute.project import require_root
+from ctxroute.privacy.deny import deny_rules
+from ctxroute.repo.project import require_root
 from ctxrouted.memory.notes.note import Note
 from ctxrouted.memory.notes.notebook import MAX_NOTES, IsHidden, Notebook
 from ctxrouted.server.queries import InProject

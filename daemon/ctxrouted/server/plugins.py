@@ -6,9 +6,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
-from ctxroute import switches
-from ctxroute.project import require_root
-from ctxrouted.plugins.docfresh.dead import dead_references
+from ctxroute.config import switches
+from ctxroute.repo.project import require_root
+from ctxrouted.handlers.guardrails.docfresh.dead import dead_references
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of
 
@@ -27,7 +27,7 @@ class Switching(InProject):
 @router.post("/plugins")
 def list_plugins(body: InProject, request: Request) -> dict[str, Any]:
     daemon, root = daemon_of(request), body.place.root()
-    host, run = daemon.responder.plugins, daemon.memory.store.run
+    host, run = daemon.dispatcher.plugins, daemon.memory.store.run
     wait([host.discover()], DISCOVERY_SECONDS)
     recent = "SELECT at, kind, message FROM plugin_events WHERE plugin = ? ORDER BY rowid DESC LIMIT ?"
     return {
@@ -50,7 +50,7 @@ def list_plugins(body: InProject, request: Request) -> dict[str, Any]:
 
 @router.post("/plugins/switch")
 def switch_plugin(body: Switching, request: Request) -> dict[str, Any]:
-    host = daemon_of(request).responder.plugins
+    host = daemon_of(request).dispatcher.plugins
     wait([host.discover()], DISCOVERY_SECONDS)
     entry = host.find(body.name)
     switches.switch_plugin(body.name, body.on, require_root(body.place.cwd) if body.project else None)

@@ -7,14 +7,14 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from ctxroute.agents import claude
+from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
-from ctxroute.project import require_root
-from ctxroute.query import parse_query
-from ctxrouted import routing
-from ctxrouted.browse.view import View
-from ctxrouted.explain import explain
+from ctxroute.repo.project import require_root
+from ctxroute.text.query import parse_query
+from ctxrouted.engine import routing
+from ctxrouted.engine.explain import explain
+from ctxrouted.engine.view import View
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.server.state import daemon_of
 from ctxrouted.server.status import project_status

@@ -8,10 +8,10 @@ from typing import Any
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from ctxroute.project import require_root
+from ctxroute.repo.project import require_root
 from ctxrouted.memory import journal
 from ctxrouted.memory.memory import DAY
-from ctxrouted.memory.report import report
+from ctxrouted.reports.report import report
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of
 

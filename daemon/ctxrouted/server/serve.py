@@ -13,12 +13,13 @@ from pathlib import Path
 import uvicorn
 import uvloop
 
-from ctxroute import __version__, launch, locations
+from ctxroute import __version__, locations
+from ctxroute.config.settings import load_settings
+from ctxroute.control import launch
 from ctxroute.errors import CtxrouteError
-from ctxroute.settings import load_settings
 from ctxroute.storage import stamp
-from ctxrouted.projects import Projects
-from ctxrouted.responder.responder import Responder
+from ctxrouted.dispatch import Dispatcher
+from ctxrouted.engine.projects import Projects
 from ctxrouted.server.app import create_app
 from ctxrouted.server.state import Daemon
 
@@ -62,7 +63,7 @@ async def _serve(projects: Projects, listener: socket.socket, port: int) -> None
             path.unlink(missing_ok=True)
         quitting.set()
 
-    daemon = Daemon(projects, Responder(projects), quit)
+    daemon = Daemon(projects, Dispatcher(projects), quit)
     app = create_app(daemon)
     options = {"log_config": None, "access_log": False, "proxy_headers": False, "timeout_graceful_shutdown": 1}
     server = _Server(uvicorn.Config(app, lifespan="off", ws="none", **options))  # type: ignore[arg-type]

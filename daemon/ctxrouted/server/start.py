@@ -5,7 +5,8 @@ import time
 from pathlib import Path
 from typing import BinaryIO
 
-from ctxroute import daemon, lock, switches
+from ctxroute.config import switches
+from ctxroute.control import daemon, lock
 from ctxrouted.server import logs
 from ctxrouted.tuning import tune
 
@@ -23,7 +24,7 @@ def run(root: Path | None, foreground: bool, port: int = 0) -> bool:
             return True
         logs.set_up(foreground)
         tune()
-        from ctxrouted.projects import Projects
+        from ctxrouted.engine.projects import Projects
 
         projects = Projects()
         if root:

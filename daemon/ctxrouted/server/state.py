@@ -13,9 +13,9 @@ from starlette.types import ASGIApp
 from ctxroute import __version__
 from ctxroute.agents.events import Place
 from ctxroute.hook import FORWARDED
+from ctxrouted.dispatch import Dispatcher
+from ctxrouted.engine.projects import Projects
 from ctxrouted.memory.memory import Memory
-from ctxrouted.projects import Projects
-from ctxrouted.responder.responder import Responder
 from ctxrouted.server.port import Port
 
 LATENCY_SAMPLES = 1000
@@ -24,7 +24,7 @@ LATENCY_SAMPLES = 1000
 @dataclass
 class Daemon:
     projects: Projects
-    responder: Responder
+    dispatcher: Dispatcher
     quit: Callable[[], None]
     refused_payloads: int = 0
     started_at: float = field(default_factory=time.monotonic)

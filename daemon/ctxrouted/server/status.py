@@ -10,14 +10,15 @@ import numpy as np
 import psutil
 from fastapi import APIRouter, Request
 
-from ctxroute import __version__, switches
-from ctxroute.keywords import load_keywords
-from ctxroute.settings import load_settings
-from ctxroute.sources import MAX_BYTES
+from ctxroute import __version__
+from ctxroute.config import switches
+from ctxroute.config.keywords import load_keywords
+from ctxroute.config.settings import load_settings
+from ctxroute.repo.sources import MAX_BYTES
+from ctxrouted.engine.projects import Projects
 from ctxrouted.index.builder import Progress
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.model import ModelSource
-from ctxrouted.projects import Projects
 from ctxrouted.server.state import daemon_of
 
 router = APIRouter()
@@ -41,7 +42,7 @@ def status(request: Request) -> dict[str, Any]:
         "model": projects.models.name,
         "refused_payloads": daemon.refused_payloads,
         "faulty_plugins": {
-            name: entry.faults for name, entry in daemon.responder.plugins.installed.items() if entry.faults
+            name: entry.faults for name, entry in daemon.dispatcher.plugins.installed.items() if entry.faults
         },
         "projects": [
             project_status(index, projects) | {"idle_seconds": round(time.time() - used_at)}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
-from ctxroute import switches
-from ctxroute.agents.claude import place_of
-from ctxroute.agents.claude_status import Status, parse_status
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.agents.claude.status import Status, parse_status
 from ctxroute.agents.events import Place
-from ctxrouted.plugins.burnrate import BurnRate
-from ctxrouted.responder.responder import Responder
+from ctxroute.config import switches
+from ctxrouted.dispatch import Dispatcher
+from ctxrouted.handlers.guardrails.burnrate import BurnRate
 from ctxrouted.server.state import daemon_of, forwarded
 
 NAMED_FILES = 2
@@ -27,12 +27,12 @@ async def claude_status_line(request: Request) -> Response:
         return Response()
     place = place_of(Path(status.cwd), forwarded(request))
     return Response(
-        await asyncio.to_thread(_line, daemon_of(request).responder, status, place), media_type="text/plain"
+        await asyncio.to_thread(_line, daemon_of(request).dispatcher, status, place), media_type="text/plain"
     )
 
 
-def _line(responder: Responder, status: Status, place: Place) -> str:
-    session = responder.sessions.of(status.session)
+def _line(dispatcher: Dispatcher, status: Status, place: Place) -> str:
+    session = dispatcher.sessions.of(status.session)
     root = session.root or (place.root() if place.cwd.is_absolute() and os.path.isdir(place.cwd) else None)
     if switches.why_off(root):
         return ""
@@ -40,7 +40,7 @@ def _line(responder: Responder, status: Status, place: Place) -> str:
     parts = ["ctxroute", _routed(session.routed)]
     if status.used_percentage is not None:
         parts.append(f"context {status.used_percentage}%")
-    burn = responder.plugins.find("burnrate")
+    burn = dispatcher.plugins.find("burnrate")
     if isinstance(burn.plugin, BurnRate) and not burn.why_off(root):
         parts.append(burn.plugin.on_status(place.agent_config, status.limits))
     return " · ".join(filter(None, parts)) + "\n"

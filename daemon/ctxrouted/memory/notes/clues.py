@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ctxroute.terms import STOP_WORDS, is_compound
+from ctxroute.text.terms import STOP_WORDS, is_compound
 
 STRONG, WEAK, COMMON_ERROR = "!", "+", "?"
 MAX_SHARING = 5  # a clue that more kinds of note have tells none of them apart

@@ -2,7 +2,7 @@
 
 import re
 
-from ctxroute.policy.sensitive import is_sensitive
+from ctxroute.privacy.sensitive import is_sensitive
 
 # These print files or the environment, which would outlive a later deny rule or a rotated key.
 _SHOWS = re.compile(

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ctxroute.policy.redact import redact
-from ctxroute.policy.sensitive import is_sensitive
+from ctxroute.privacy.redact import redact
+from ctxroute.privacy.sensitive import is_sensitive
 
 EXTRACT_CHARS = 320  # with its command, a note is about 400 characters
 LINE_CHARS = 150

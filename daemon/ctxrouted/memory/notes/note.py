@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ctxroute.wrapper import printable
+from ctxroute.text.wrapper import printable
 from ctxrouted.memory.notes.commands import words_of
 
 FILES_NAMED = 4

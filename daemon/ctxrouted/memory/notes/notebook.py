@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
-from ctxroute.policy.sensitive import is_sensitive
-from ctxroute.settings import load_settings
-from ctxroute.terms import terms_in
+from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.text.terms import terms_in
 from ctxrouted.memory.notes import commands, summaries
 from ctxrouted.memory.notes.clues import ClueIndex, clues_of
 from ctxrouted.memory.notes.extract import EXTRACT_CHARS, Extract, cleaned, extract, shorten

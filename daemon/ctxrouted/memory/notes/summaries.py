@@ -6,9 +6,9 @@ import stat
 from importlib.util import find_spec
 
 from ctxroute import locations
+from ctxroute.config.settings import Settings
 from ctxroute.errors import CtxrouteError
-from ctxroute.settings import Settings
-from ctxroute.sources import read_regular
+from ctxroute.repo.sources import read_regular
 
 SENT_END_CHARS = 3000  # of each end of the output
 TIMEOUT_SECONDS = 20.0

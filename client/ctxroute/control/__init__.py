@@ -1,0 +1,1 @@
+"""Starting, calling and stopping the daemon."""

@@ -1,1 +1,0 @@
-"""What may be shown: which files, and which of their text."""

@@ -1,0 +1,1 @@
+"""What may be shown: which paths, and which parts of a text."""

@@ -1,0 +1,82 @@
+"""Literals that are given to a secret's name, in settings, shell and source."""
+
+import re
+from collections.abc import Iterator
+
+from ctxroute.privacy.secrets.scan import Notation, Range, regex
+from ctxroute.privacy.secrets.unquoted import find_unquoted
+from ctxroute.privacy.secrets.uses import REACH, Use, find_uses, is_directive
+from ctxroute.privacy.secrets.values import Suspicion, is_placeholder, is_secret
+
+_LITERAL = (
+    r"""(?P<prefix>[bBrRuU@]{0,2}|\[\]byte\()(?:"""
+    r"""(?P<long>\"\"\"|'''|`)(?P<lines>(?s:.){0,8000}?)(?:(?P=long)|\Z)"""
+    r"""|\\"(?P<escaped>[^"\\\n]*+)"""
+    r"""|(?P<quote>["'])(?P<line>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?)"""
+)
+
+
+def find_named_values(text: str, lower: str, notation: Notation) -> Iterator[Range]:
+    covered = 0
+    for use in find_uses(text, lower):
+        if use.value >= covered:
+            for found in _values(text, use, notation):
+                covered = found[1]
+                yield found
+
+
+def _values(text: str, use: Use, notation: Notation) -> Iterator[Range]:
+    if use.link == ">" or (use.link == "pair" and text[use.value - 1] == ">"):
+        return _element(text, use)
+    if literal := _first_literal(text, use, notation):
+        return _literals(text, use, literal, notation)
+    return find_unquoted(text, use, notation)
+
+
+def _element(text: str, use: Use) -> Iterator[Range]:
+    found = regex(r"\s{0,200}+(?:<!\[CDATA\[([^\n]{1,500}?)\]\]>|([^<\n]{1,4000}+))\s{0,200}+</").match(text, use.value)
+    if found and is_secret(found[found.lastindex or 0].strip(), use.name, use.level):
+        yield found.span(found.lastindex or 0)
+
+
+def _first_literal(text: str, use: Use, notation: Notation) -> re.Match[str] | None:
+    position = use.value
+    # After `if not password:` comes a statement, and after `PASSWORD=` in a shell another command.
+    if use.link in (" = ", "=>", ":=", ",", "fallback") or (use.link == ":" and use.starts_line):
+        breaks = notation in (Notation.SOURCE, Notation.TEXT)
+        lead = regex(r"[(\[\\]?\s{0,200}+" if breaks else r"(?:\[\s{0,200}+)?").match(text, position)
+        position = lead.end() if lead and not text.startswith("[]byte", position) else position
+    found = regex(_LITERAL).match(text, position)
+    if not found or (found["long"] == "`" and notation is not Notation.SOURCE):
+        return None
+    # In `input("Password: ")` the quote ends a string. On a line cut short, counting quotes says nothing.
+    quote = found["quote"] or found["long"]
+    if quote and len(use.before) < REACH / 2 and use.before.replace("\\" + quote, "").count(quote) % 2:
+        return None
+    return found
+
+
+def _literals(text: str, use: Use, found: re.Match[str] | None, notation: Notation) -> Iterator[Range]:
+    """A literal, and those that continue it or follow it in a list."""
+    listed = text.startswith("[", use.value) and not text.startswith("[]byte", use.value)
+    level = use.level
+    if listed or use.link in ("==", "===", " is ") or (use.link.isspace() and not is_directive(use, notation)):
+        level = min(level, Suspicion.FAIR)
+    if use.link in ("==", "===") and use.level is not Suspicion.STRONG:
+        level = Suspicion.WEAK
+    joint = r"\s*+,\s*+" if listed else r"\s*+(?:[+.\\]\s*+)?" if notation is Notation.SOURCE else r" *\+ *"
+    secret = False
+    # A string with a colon after it is the next key.
+    while found and not (use.link == ":" and text.startswith(":", found.end())):
+        group = next(name for name in ("line", "lines", "escaped") if found[name] is not None)
+        value = found[group].strip()
+        if "-----BEGIN " in value:
+            return
+        secret = is_secret(value, use.name, level) or (secret and not listed and not is_placeholder(value))
+        if secret:
+            yield found.span(group)
+        elif not listed:
+            return
+        gap = regex(joint).match(text, found.end())
+        continued = gap and (listed or gap[0].strip() or text.startswith("(", use.value))
+        found = regex(_LITERAL).match(text, gap.end()) if gap and continued else None

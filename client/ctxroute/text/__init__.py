@@ -1,0 +1,1 @@
+"""Taking text apart and framing it: search terms, prompts, shell commands, and the wrapper."""

@@ -1,1 +1,0 @@
-"""Questions about the code itself: a map, an outline, references, the graph."""

@@ -1,0 +1,90 @@
+"""Why a prompt got the files that it got, and why not another."""
+
+import os
+from dataclasses import dataclass
+
+from ctxroute.agents.events import Place
+from ctxroute.privacy.deny import DenyRules
+from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.repo.listing import IGNORE_FILE
+from ctxroute.repo.roles import is_noise
+from ctxroute.repo.sources import Reader
+from ctxrouted.engine.routing import Routed, denied_in
+from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.pack.packer import NEEDS_CODE
+from ctxrouted.pack.plan import Tier
+from ctxrouted.rank.ranker import SHORTLIST
+from ctxrouted.rank.reasons import Reason
+
+MAX_FILES = 10
+
+
+@dataclass(frozen=True)
+class ExplainedFile:
+    path: str
+    score: float
+    tier: Tier
+    reasons: list[Reason]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    needs_code: float
+    chars: int
+    files: list[ExplainedFile]
+    verdict: str | None  # on the file that was asked about
+
+
+def explain(routed: Routed, place: Place, path: str | None) -> Explanation:
+    verdict = path and (
+        _why_hidden(routed.snapshot, path, denied_in(routed.snapshot, place)) or _why_ranked_so(path, routed)
+    )
+    files = explained_files(routed, MAX_FILES, path)
+    return Explanation(round(routed.ranking.needs_code, 3), len(routed.packed.text), files, verdict)
+
+
+def explained_files(routed: Routed, count: int, also: str | None = None) -> list[ExplainedFile]:
+    """The best `count`, and any other that was sent."""
+    tiers, reasons = routed.packed.tiers, routed.ranking.reasons
+    return [
+        ExplainedFile(
+            path, round(ranked.probability, 4), tiers.get(path, Tier.COLD), reasons.of(path) if reasons else []
+        )
+        for position, ranked in enumerate(routed.ranking.files)
+        if (path := ranked.file.path) == also or path in tiers or position < count
+    ]
+
+
+def _why_hidden(snapshot: Snapshot, path: str, denied: DenyRules) -> str | None:
+    absolute = os.path.normpath(f"{snapshot.root}/{path}")
+    if not absolute.startswith(f"{snapshot.root}/"):
+        return "it is outside the project"
+    if not os.path.isfile(absolute):
+        return "there is no such file"
+    if is_sensitive(absolute):
+        return "its name marks it as holding secrets, so it is never sent"
+    if denied.covers(path):
+        return "a Read rule under permissions.deny in Claude Code's settings covers it"
+    if snapshot.file(path):
+        return None
+    if is_noise(path):
+        return "its name marks it as a binary, a lock file, a dependency or built output"
+    if Reader(snapshot.root).read(path) is None:
+        return "it is a link, unreadable, too large, binary, minified or generated"
+    return f"git or {IGNORE_FILE} ignores it"
+
+
+def _why_ranked_so(path: str, routed: Routed) -> str:
+    ranking, packed = routed.ranking, routed.packed
+    if path in packed.tiers:
+        return "its code is sent" if packed.tiers[path] == Tier.HOT else "it is outlined or named, without its code"
+    if any(found.mention.attached and found.slot == routed.snapshot.slots[path] for found in ranking.named):
+        return "the prompt attaches it with @, so the agent has it already"
+    if ranking.needs_code < NEEDS_CODE:
+        return "nothing is sent, because the prompt does not seem to be about this code"
+    for position, ranked in enumerate(ranking.files, 1):
+        if ranked.file.path == path:
+            return (
+                f"it is number {position}, and at {ranked.probability:.1%} none of it is likely enough to earn its room"
+            )
+    return f"too little connects it with the prompt: it is not among the best {SHORTLIST} files"

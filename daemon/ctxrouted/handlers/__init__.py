@@ -1,0 +1,1 @@
+"""One handler for each job that an event may call for."""

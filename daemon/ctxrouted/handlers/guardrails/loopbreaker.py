@@ -1,0 +1,141 @@
+"""Trying the same thing again and again."""
+
+import re
+from collections import deque
+from dataclasses import dataclass
+from itertools import takewhile
+
+from ctxroute.agents.events import Action, PromptSubmitted, Reply, ToolCall, ToolFinished, ToolResult, ToolsFinished
+from ctxroute.privacy.redact import redact
+from ctxroute.text.query import parse_query
+from ctxroute.text.wrapper import printable
+from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
+from ctxrouted.memory.topics import subject_words
+
+MAX_ATTEMPTS = 20
+REPEATS = 3
+NEAR_LINES = 3
+SAME_CALL = 0.6  # shares of words in common
+SAME_ERROR = 0.85
+MAX_TEXT_CHARS = 4000
+
+_LOOKING = re.compile(r"(?:cat|ls|grep|rg|find|head|tail|pwd|which|sed -n|git (?:status|diff|log|show))\b[^>;&]*$")
+_WORD = re.compile(r"\w+")
+_ERROR_LINE = re.compile(r"^E\s|error|fail|panic|exception|expected|not found|denied", re.IGNORECASE)
+_VARYING = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?\s?m?s\b|(?<=:)\d+|(?<=line )\d+|\d\d:\d\d\S*|/tmp/\S+")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    call: ToolCall
+    words: frozenset[str]  # of the command, or of the text that an edit looks for
+    error: frozenset[str] | None  # None if it succeeded
+    lines: tuple[tuple[int, int], ...]
+
+    @property
+    def is_edit(self) -> bool:
+        return self.error is None and self.call.action in (Action.EDIT, Action.WRITE)
+
+    @property
+    def is_change(self) -> bool:
+        """A command that works may have installed, moved or rewritten something, unless it plainly only looks."""
+        return self.is_edit or (self.error is None and not _LOOKING.match(self.call.text))
+
+    def is_like(self, other: "Attempt") -> bool:
+        same_target = (self.call.tool, self.call.path) == (other.call.tool, other.call.path)
+        # Failures that say nothing, as those of probes do, are alike only if the commands are.
+        is_mute = self.error is not None and all(not line or line.startswith("Exit code") for line in self.error)
+        return same_target and _overlap(self.words, other.words) >= (1 if is_mute else SAME_CALL)
+
+    def fails_like(self, other: "Attempt") -> bool:
+        return (
+            self.error is not None
+            and other.error is not None
+            and self.is_like(other)
+            and _overlap(self.error, other.error) >= SAME_ERROR
+        )
+
+    def edits_near(self, other: "Attempt") -> bool:
+        near = any(a - NEAR_LINES <= d and c - NEAR_LINES <= b for a, b in self.lines for c, d in other.lines)
+        return self.call.path == other.call.path and near
+
+
+class LoopBreaker(BuiltIn):
+    """Tells the agent when it keeps repeating something that does not work."""
+
+    def before_prompt(self, event: PromptSubmitted, context: Inside) -> None:
+        if context.state and subject_words(parse_query(event.prompt)):  # "try again" is no new subject
+            context.state.clear()
+
+    def after_tool(self, event: ToolFinished, context: Inside) -> Reply | None:
+        context.state.setdefault("reported", deque(maxlen=100)).append(event.call.id)
+        return _attempted(event.call, event.result, context)
+
+    def after_tools(self, event: ToolsFinished, context: Inside) -> Reply | None:
+        """A call that the host rejects or that is denied is reported only here."""
+        unheard = [pair for pair in event.calls if pair[0].id not in context.state.get("reported", ())]
+        replies = [_attempted(call, result, context) for call, result in unheard if result.failed]
+        return next(filter(None, replies), None)
+
+
+def _attempted(call: ToolCall, result: ToolResult, context: Inside) -> Reply | None:
+    if not result.failed and call.action not in (Action.EDIT, Action.WRITE, Action.SHELL):
+        return None
+    attempts: deque[Attempt] = context.state.setdefault("attempts", deque(maxlen=MAX_ATTEMPTS))
+    words = frozenset(_WORD.findall((call.replaces or call.text)[:MAX_TEXT_CHARS]))
+    latest = Attempt(call, words, _error_words(result.output) if result.failed else None, result.lines)
+    if latest.error is None:  # it works now
+        for earlier in [each for each in attempts if each.error is not None and each.is_like(latest)]:
+            attempts.remove(earlier)
+    attempts.append(latest)
+    finding = _going_in_circles(list(attempts)) if latest.is_edit else _repeated_failure(list(attempts))
+    if not finding:
+        return None
+    advice = "Another try of the same kind is unlikely to help: this is a good moment to stop and reconsider the cause."
+    return Reply(f"ctxroute: {finding} {advice}", about=finding)
+
+
+def _repeated_failure(attempts: list[Attempt]) -> str | None:
+    """Only on exactly the third failure in a row, so that it is said once."""
+    latest = attempts[-1]
+    tries = [index for index, attempt in enumerate(attempts) if attempt.error is not None and attempt.is_like(latest)]
+    same = list(takewhile(lambda index: attempts[index].fails_like(latest), reversed(tries)))[::-1]
+    # The edits that came before each of those failures.
+    starts = [max((index for index in tries if index < at), default=-1) + 1 for at in same]
+    edits = [[each for each in attempts[start:at] if each.is_change] for start, at in zip(starts, same, strict=True)]
+    unchanged = len(list(takewhile(lambda before: not before, reversed(edits[1:])))) + 1
+    if len(same) >= REPEATS and unchanged == REPEATS:
+        return f"{_described(latest.call)} has failed {REPEATS} times in the same way, with nothing changed in between."
+    for edit in edits[-1] if edits else ():
+        if len(list(takewhile(lambda before: any(map(edit.edits_near, before)), reversed(edits)))) == REPEATS:  # noqa: B023
+            place = f"{printable(str(edit.call.path))}:{edit.lines[0][0]}"
+            return f"{REPEATS} edits at {place} were each followed by the same failure of {_described(latest.call)}."
+    return None
+
+
+def _going_in_circles(attempts: list[Attempt]) -> str | None:
+    changes = [(each.call.path, each.call.replaces, each.call.text) for each in attempts if each.is_edit][-5:]
+    last_four = changes[-4:]
+    alternates = len(last_four) == 4 and last_four[:2] == last_four[2:] and last_four[0] != last_four[1]
+    if alternates and not (len(changes) == 5 and changes[0] == changes[2]):
+        return f"Four edits went back and forth between two versions of {printable(str(last_four[-1][0]))}."
+    return None
+
+
+def _error_words(output: str) -> frozenset[str]:
+    """What tells one failure from another, less what varies from run to run."""
+    if output.startswith("<tool_use_error>"):  # the rest repeats the call
+        output = output.partition("\n")[0]
+    lines = [line[:300] for line in output[-8 * MAX_TEXT_CHARS :].split("\n")]
+    telling = [line for line in lines if _ERROR_LINE.search(line)] or lines[-5:]
+    return frozenset(" ".join(_VARYING.sub("", line).split()) for line in telling)
+
+
+def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / len(first | second) if first or second else 1
+
+
+def _described(call: ToolCall) -> str:
+    if call.action == Action.SHELL:
+        return f"`{printable(redact(call.text[:MAX_TEXT_CHARS])[:100])}`"
+    return f"{call.tool} on {printable(str(call.path))}" if call.path else call.tool

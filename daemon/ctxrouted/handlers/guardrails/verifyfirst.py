@@ -1,0 +1,77 @@
+"""Changing a file without having looked at it."""
+
+import os
+import re
+from pathlib import Path
+
+from ctxroute.agents.claude.transcript import shows_read
+from ctxroute.agents.events import Action, Event, Reply, ToolFinished, ToolStarting
+from ctxroute.config.settings import load_settings
+from ctxroute.repo.sources import read_text
+from ctxroute.text.wrapper import printable
+from ctxrouted.engine.context import EventContext
+from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
+from ctxrouted.memory.activity import relative
+from ctxrouted.memory.seen import line_hash
+
+MAX_GLIMPSED_LINES = 50_000
+MAX_OUTPUT_LINES = 300
+MIN_LINE_CHARS = 4  # a lone bracket has been seen everywhere
+
+_GREP_PREFIX = re.compile(r"^(?:[^\s:]{1,300}[:-])?(?:\d+[:-])?")
+
+
+class VerifyFirst(BuiltIn):
+    """Refuses a Write over a file that was never read, and warns of an Edit to lines never seen."""
+
+    def before_tool(self, event: ToolStarting, context: Inside) -> Reply | None:
+        call, scene = event.call, context.scene
+        if call.action not in (Action.WRITE, Action.EDIT) or not (scene and call.path):
+            return None
+        if not (path := relative(str(call.path), scene.root)) or not os.path.getsize(call.path):
+            return None
+        if call.action == Action.WRITE:
+            if scene.conversation.has_opened(path) or _in_transcript(event, call.path):
+                return None
+            reason = f"{printable(path)} has not been read in this conversation, and a Write would replace it."
+            return Reply(deny=f"{reason} Read it first.", about=f"write over unread {printable(path)}")
+        return self._before_edit(event, context, scene, path)
+
+    def after_tool(self, event: ToolFinished, context: Inside) -> None:
+        """Lines that the agent wrote itself, or met in a command's output, are not unseen."""
+        call, glimpsed = event.call, context.state.setdefault("glimpsed", set())
+        if len(glimpsed) > MAX_GLIMPSED_LINES:
+            glimpsed.clear()
+        if call.action == Action.EDIT and call.path:
+            lines = read_text(call.path).split("\n")
+            glimpsed.update(line_hash(line) for first, last in event.result.lines for line in lines[first - 1 : last])
+        elif call.action in (Action.SEARCH, Action.SHELL):
+            shown = event.result.output.split("\n", MAX_OUTPUT_LINES)[:MAX_OUTPUT_LINES]
+            glimpsed.update(line_hash(form) for line in shown for form in (line, _GREP_PREFIX.sub("", line), line[1:]))
+
+    def _before_edit(self, event: ToolStarting, context: Inside, scene: EventContext, path: str) -> Reply | None:
+        text, replaced = read_text(scene.root / path), event.call.replaces.replace("\r\n", "\n")
+        if not replaced or (at := text.find(replaced)) < 0:
+            return None
+        first = text.count("\n", 0, at) + 1
+        lines = text.split("\n")[first - 1 : first + replaced.rstrip("\n").count("\n")]
+        hashes = [line_hash(line) for line in lines if len(line.strip()) >= MIN_LINE_CHARS]
+        glimpsed, warned = context.state.get("glimpsed", ()), context.state.setdefault("warned", set())
+        if not hashes or any(each in glimpsed or scene.conversation.seen.holds(path, [each]) for each in hashes):
+            return None
+        strict = load_settings().strict_edits
+        if (path in warned and not strict) or (
+            not scene.conversation.has_opened(path) and _in_transcript(event, scene.root / path)
+        ):
+            return None
+        warned.add(path)
+        fact = f"The lines from {printable(path)}:{first} that this edit changes have not been read in this window."
+        about = f"edit to unread lines at {printable(path)}:{first}"
+        return (
+            Reply(deny=f"{fact} Read them first.", about=about) if strict else Reply(f"ctxroute: {fact}", about=about)
+        )
+
+
+def _in_transcript(event: Event, path: Path) -> bool:
+    """The daemon may have been down when the file was read."""
+    return event.transcript is not None and shows_read(event.transcript, event.agent, path)

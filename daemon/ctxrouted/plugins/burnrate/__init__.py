@@ -1,5 +1,0 @@
-"""How fast tokens are spent, and how long the known limits will last."""
-
-from ctxrouted.plugins.burnrate.plugin import BurnRate
-
-__all__ = ["BurnRate"]

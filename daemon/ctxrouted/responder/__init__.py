@@ -1,1 +1,0 @@
-"""What the daemon does about each event of a conversation."""
