@@ -5,8 +5,8 @@ import os
 import pytest
 
 from ctxroute import locations
-from ctxrouted.engine.projects import Projects
-from support.engine import Engine
+from ctxrouted.engine.engine import Engine
+from support.harness import Harness
 from support.sandbox import Sandbox
 
 
@@ -25,13 +25,15 @@ def sandbox(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def projects(sandbox):
+def engine(sandbox):
     """The daemon's engine, in this process."""
-    loaded = Projects()
+    loaded = Engine()
     yield loaded
     loaded.close()
 
 
 @pytest.fixture
-def engine(sandbox, projects):
-    return Engine(sandbox, projects)
+def harness(sandbox, engine, caplog):
+    yield Harness(sandbox, engine)
+    # The dispatcher carries on after a handler's mistake, which no test should overlook.
+    assert not [record for record in caplog.get_records("call") if record.name == "ctxrouted.dispatch"]

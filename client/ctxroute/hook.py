@@ -2,8 +2,8 @@
 
 import posix
 
-from ctxroute.locations import variable
-from ctxroute.transport import OK, exchange
+from ctxroute.locations import is_disabled, variable
+from ctxroute.transport import FORWARDED, OK, exchange
 
 TYPE_CHECKING = False  # importing it from typing would cost more than the rest of the hook
 if TYPE_CHECKING:
@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 # With the interpreter's start, a frozen daemon is given up on within one second.
 PATIENCE_SECONDS = 0.7
-FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PID", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
 
 
 def main() -> None:
@@ -34,10 +33,6 @@ def post(target: str, payload: bytes) -> tuple[int, bytes]:
     # In hex, because a path may hold bytes that a header may not.
     headers = (f"X-{name.replace('_', '-')}: {posix.environ.get(name.encode(), b'').hex()}\r\n" for name in FORWARDED)
     return exchange("POST", target, payload, PATIENCE_SECONDS, "".join(headers))
-
-
-def is_disabled() -> bool:
-    return variable("CTXROUTE_DISABLED").lower() not in ("", "0", "false", "no")
 
 
 def _answer(payload: bytes) -> bytes:

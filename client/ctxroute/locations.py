@@ -1,4 +1,4 @@
-"""Where ctxroute keeps things. On the hook's fast path, so it does without `os` and `pathlib`."""
+"""Where ctxroute keeps things, by the environment. On the hook's fast path, so it does without `os` and `pathlib`."""
 
 import posix
 import sys
@@ -11,6 +11,11 @@ SOCKET_NAME = "daemon.sock"
 def variable(name: str) -> str:
     """An environment variable, or the empty string."""
     return posix.environ.get(name.encode(), b"").decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def is_disabled() -> bool:
+    """Whether this shell has switched ctxroute off."""
+    return variable("CTXROUTE_DISABLED").lower() not in ("", "0", "false", "no")
 
 
 def home() -> str:

@@ -34,7 +34,7 @@ class Context:
     sent: tuple[str, ...] = ()  # after a prompt: the files that were routed to it
 
 
-AnyContext = TypeVar("AnyContext", bound=Context)
+AnyContext = TypeVar("AnyContext")
 
 
 class Callbacks(Generic[AnyContext]):

@@ -11,6 +11,9 @@ FORMAT_FIRST = 202
 OUTDATED = 426
 NOT_READY = 503
 
+# The variables of the agent's environment that the daemon needs.
+FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PID", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
+
 
 def exchange(method: str, target: str, body: bytes, seconds: float, headers: str = "") -> tuple[int, bytes]:
     """The reply's status and body. Raises `TimeoutError` after `seconds`, and another `OSError` if nobody answers."""

@@ -105,14 +105,16 @@ def uninstall() -> None:
 
 @main.command(hidden=True)
 @click.argument("root", required=False, type=Path)
+@click.argument("environment", default="{}")
 @click.option("--supervised", is_flag=True, help="The service manager is the caller.")
-def serve(root: Path | None, supervised: bool) -> None:
+def serve(root: Path | None, environment: str, supervised: bool) -> None:
     """What a background start runs."""
+    from ctxroute.agents.claude.hooks import place_of
     from ctxroute.control.service import hand_over
     from ctxrouted.server.start import run
 
     if supervised or not hand_over():
-        run(root, foreground=False)
+        run(place_of(root, json.loads(environment)) if root else None, foreground=False)
 
 
 @main.command(hidden=True)

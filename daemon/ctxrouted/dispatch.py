@@ -1,15 +1,13 @@
-"""Finding an event's project, and passing the event to what handles it."""
+"""An event goes to each handler and plugin in turn, and their replies come back as one."""
 
-import contextlib
-import os
-import time
+import logging
+import uuid
 from dataclasses import replace
-from pathlib import Path
 
-from ctxroute.agents.claude.window import context_tokens
+from ctxroute import deadline
 from ctxroute.agents.events import (
-    Action,
     Event,
+    Place,
     PromptSubmitted,
     Reply,
     SessionStarted,
@@ -20,136 +18,103 @@ from ctxroute.agents.events import (
     ToolStarting,
 )
 from ctxroute.config import switches
-from ctxroute.repo.project import marked_root
 from ctxroute.text.query import Query, is_from_host, parse_query
-from ctxroute.text.wrapper import wrap
-from ctxrouted.engine import choice
+from ctxrouted.engine.choice import root_for
 from ctxrouted.engine.context import EventContext
-from ctxrouted.engine.projects import Projects
-from ctxrouted.engine.routing import NotReady
-from ctxrouted.engine.sessions import Session, Sessions
-from ctxrouted.handlers import callers, subagents, working_set
-from ctxrouted.handlers.continuity import handler as keeper
+from ctxrouted.engine.engine import Engine
+from ctxrouted.engine.project import NotReady, Project
+from ctxrouted.engine.sessions import Session
+from ctxrouted.handlers import prompts
+from ctxrouted.handlers.callers import Callers
+from ctxrouted.handlers.continuity.handler import Continuity, intercept_prompt
 from ctxrouted.handlers.guardrails.host import Host
-from ctxrouted.handlers.prompts import on_prompt
-from ctxrouted.memory import journal
-from ctxrouted.memory.activity import Kind
-from ctxrouted.memory.learning import learn_from_tool
+from ctxrouted.handlers.learning import Learning
+from ctxrouted.handlers.subagents import Subagents
+from ctxrouted.handlers.working_set import WorkingSet
+
+# In the order in which they are called. The plugins follow.
+HANDLERS = (Learning(), Continuity(), WorkingSet(), Subagents(), Callers())
 
 _CALLBACKS = {
     SessionStarted: "on_session_start",
+    SubagentStarted: "on_subagent_start",
     ToolStarting: "before_tool",
     ToolFinished: "after_tool",
     ToolsFinished: "after_tools",
     Stopped: "on_stop",
 }
 
+log = logging.getLogger(__name__)
+
 
 class Dispatcher:
-    def __init__(self, projects: Projects) -> None:
-        self.sessions = Sessions()
-        self.plugins = Host(projects)
-        self._projects = projects
+    def __init__(self, engine: Engine) -> None:
+        self.plugins = Host(engine.memory.store)
+        self._engine = engine
 
     def respond(self, event: Event) -> Reply:
+        """The reply to an event. Raises `NotReady` if the hook had better answer by itself."""
         if switches.why_off(None) or (isinstance(event, PromptSubmitted) and is_from_host(event.prompt)):
             return Reply()
-        session = self.sessions.of(event.session)
-        with session.lock:
-            query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None
-            session.heard(event)
-            event = replace(event, turn=event.turn or session.turn)
-            rewound = self._follow_window(session, event)
-            root = self._root(session, event, query)
-            if switches.why_off(root):
-                return Reply()
-            scene = EventContext(self._projects, session, event, root) if root else None
-            if query and isinstance(event, PromptSubmitted):
-                return self._on_prompt(session, scene, event, query)
-            return self._on_other(session, scene, event, rewound)
+        session = self._engine.sessions.of(event.session)
+        try:
+            with deadline.until(event.deadline), session.lock:
+                return self._respond(session, event)
+        except TimeoutError as error:
+            raise NotReady(str(error)) from error
 
-    def _on_other(self, session: Session, scene: EventContext | None, event: Event, rewound: bool) -> Reply:
-        replies = [keeper.on_start(scene, event)] if scene and isinstance(event, SessionStarted) else []
-        with contextlib.suppress(NotReady):
-            replies.append(Reply(_context_for(scene, rewound) if scene else ""))
-        if isinstance(event, Stopped | ToolsFinished) and not event.agent:
-            replies.append(keeper.fill_warning(self._projects.memory.store, session, event, time.time()))
-        if callback := _CALLBACKS.get(type(event)):
-            replies.append(self.plugins.call(callback, event, session, scene))
-        return Reply.joined(replies)
+    def say(self, place: Place, session: str, prompt: str) -> str:
+        """The context for a prompt that a program sends in a conversation of its own."""
+        event = PromptSubmitted(name="", place=place, session=session, turn=uuid.uuid4().hex, prompt=prompt)
+        return self.respond(event).context
 
-    def _on_prompt(self, session: Session, scene: EventContext | None, event: PromptSubmitted, query: Query) -> Reply:
-        if scene and (handing_over := keeper.on_prompt(scene, event, query)):
-            return handing_over
-        before = self.plugins.call("before_prompt", event, session, scene)
+    def _respond(self, session: Session, event: Event) -> Reply:
+        query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None
+        session.heard(event)
+        event = replace(event, turn=event.turn or session.turn)
+        rewound = self._follow_window(session, event)
+        root = root_for(self._engine, session, event, query)
+        if switches.why_off(root):
+            return Reply()
+        context = None
+        if root:
+            context = EventContext(Project(self._engine, root, event.place), session, event, rewound=rewound)
+        if query and isinstance(event, PromptSubmitted):
+            return self._respond_to_prompt(session, context, event, query)
+        return self._call(_CALLBACKS[type(event)], session, context, event)
+
+    def _respond_to_prompt(
+        self, session: Session, context: EventContext | None, event: PromptSubmitted, query: Query
+    ) -> Reply:
+        if context and (instead := intercept_prompt(event, context, query)):
+            return instead
+        before = self._call("before_prompt", session, context, event)
         if before.deny:
             return before
-        own, sent = (
-            on_prompt(scene, event, parse_query(before.query) if before.query else query) if scene else (Reply(), ())
-        )
-        session.routed = sent or session.routed
-        after = self.plugins.call("after_prompt", event, session, scene, sent)
-        warning = keeper.fill_warning(self._projects.memory.store, session, event, time.time())
-        return Reply.joined([own, before, warning, replace(after, deny="")])
+        query = parse_query(before.query) if before.query else query
+        routed = prompts.answer(event, context, query) if context else Reply()
+        after = self._call("after_prompt", session, context, event)
+        return Reply.joined([routed, before, replace(after, deny="")])
+
+    def _call(self, callback: str, session: Session, context: EventContext | None, event: Event) -> Reply:
+        """The joined replies of all that have this callback. One that fails or runs out of time costs only its own."""
+        replies = []
+        for handler in HANDLERS if context else ():
+            try:
+                replies.append(getattr(handler, callback)(event, context) or Reply())
+            except (NotReady, TimeoutError):
+                continue
+            except Exception:
+                log.exception("%s.%s failed", type(handler).__name__, callback)
+        return Reply.joined([*replies, self.plugins.call(callback, event, session, context)])
 
     def _follow_window(self, session: Session, event: Event) -> bool:
         """Forget what has left the agent's context. True if a rewind took it."""
+        memory = self._engine.memory
         if isinstance(event, SessionStarted) and event.source in ("compact", "clear"):
-            self._projects.memory.drop_from_window(event.session, event.agent)
-        if (
-            event.agent
-            or not isinstance(event, PromptSubmitted | ToolFinished)
-            or not (turns := session.rewound(event))
-        ):
+            memory.drop_from_window(event.session, event.agent)
+        if event.agent or not isinstance(event, PromptSubmitted | ToolFinished):
             return False
-        self._projects.memory.drop_from_window(event.session, "", turns)
-        return True
-
-    def _root(self, session: Session, event: Event, query: Query | None) -> Path | None:
-        place = event.place
-        if marked := place.cwd.is_absolute() and os.path.isdir(place.cwd) and marked_root(place.cwd, place.start):
-            return marked
-        if session.root or not os.path.isdir(place.cwd):
-            return session.root
-        if not (roots := choice.candidates_below(self._projects, place.start or place.cwd, query)):
-            return place.root()
-        if query is None:
-            for root in roots if isinstance(event, SessionStarted) else ():
-                self._projects.open(root)
-            return None
-        session.root = choice.choose(self._projects, roots, query, place)
-        # A folder may also hold repositories that are not known yet. Those are found by indexing it as a whole.
-        return session.root or (place.root() if _holds_unknown(place.cwd, roots) else None)
-
-
-def _holds_unknown(folder: Path, known: list[Path]) -> bool:
-    return any(git.parent.resolve() not in known for git in folder.glob("*/.git"))
-
-
-def _context_for(scene: EventContext, rewound: bool) -> str:
-    match event := scene.event:
-        case SessionStarted():
-            scene.projects.open(scene.root)
-            return working_set.restore(scene) if event.source == "compact" and not scene.is_held_out else ""
-        case ToolStarting() if event.call.action == Action.DELEGATE:
-            scene.session.delegated[event.call.id] = event.call
-        case Stopped():
-            journal.note_context(
-                scene.projects.memory.store, event, context_tokens(scene.session.status, event.transcript)
-            )
-        case SubagentStarted():
-            return subagents.on_start(scene, event)
-        case ToolFinished():
-            return _after_tool(scene, event, rewound)
-    return ""
-
-
-def _after_tool(scene: EventContext, event: ToolFinished, rewound: bool) -> str:
-    scene.projects.open(scene.root)
-    keeper.on_tool(scene, event)
-    journal.count_call(scene.projects.memory.store, event)
-    accesses = learn_from_tool(scene.projects.memory, scene.root, event, scene.now)
-    if rewound:  # a rewind shows in the transcript only after the next prompt, which so got less than it should have
-        return scene.route(parse_query(scene.session.prompt)).packed.text
-    edited = accesses[0].path if accesses and accesses[0].kind == Kind.EDIT else None
-    return subagents.brief_late(scene) or wrap(callers.after_edit(scene, event, edited) if edited else [])
+        if turns := session.rewound(event):
+            memory.drop_from_window(event.session, "", turns)
+        return bool(turns)

@@ -1,20 +1,20 @@
 """One project in this process, with no daemon."""
 
-import asyncio
-import json
 import os
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Self
+from typing import Literal, Self
 
-from starlette.types import Message
-
-from ctxroute.api import Client
-from ctxroute.control import daemon
+from ctxroute.agents.claude.hooks import place_of
+from ctxroute.api import Client, Result
+from ctxroute.errors import CtxrouteError
 from ctxrouted.dispatch import Dispatcher
-from ctxrouted.engine.projects import Projects
+from ctxrouted.engine.engine import Engine
+from ctxrouted.engine.project import Project
+from ctxrouted.engine.repo_map import repo_map
+from ctxrouted.engine.status import wait_for_index
+from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.store import Store
-from ctxrouted.server.app import create_app
-from ctxrouted.server.state import Daemon
+
+POLL_SECONDS = 5
 
 
 class LocalProject(Client):
@@ -22,9 +22,8 @@ class LocalProject(Client):
 
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         super().__init__(path)
-        self._projects = Projects(Store(None))
-        self._app = create_app(Daemon(self._projects, Dispatcher(self._projects), lambda: None))
-        self._thread = ThreadPoolExecutor(1)  # the caller's thread may be running an event loop of its own
+        self._engine = Engine(Store(None))
+        self._dispatcher = Dispatcher(self._engine)
 
     def __enter__(self) -> Self:
         return self
@@ -33,28 +32,28 @@ class LocalProject(Client):
         self.close()
 
     def close(self) -> None:
-        self._thread.shutdown()
-        self._projects.close()
+        self._engine.close()
 
-    def _connect(self) -> None:
-        pass
+    def route(self, prompt: str) -> str:
+        return self._dispatcher.say(self._project().place, self._session, prompt)
 
-    def _send(self, target: str, body: dict[str, Any]) -> Any:
-        return daemon.decoded(
-            *self._thread.submit(asyncio.run, self._request(target, json.dumps(body).encode())).result()
-        )
+    def search(self, query: str, limit: int = 10) -> list[Result]:
+        return [Result(match.path, match.score, match.spans) for match in self._project().search(query, limit)]
 
-    async def _request(self, target: str, body: bytes) -> tuple[int, bytes]:
-        sent: list[Message] = []
+    def repo_map(self, tokens: int = 1000, query: str = "") -> str:
+        return repo_map(self._project().view(), tokens, query)
 
-        async def receive() -> Message:
-            return {"type": "http.request", "body": body}
+    def record(self, path: str | os.PathLike[str], kind: Literal["read", "edit", "search", "mention"] = "read") -> None:
+        if kind not in tuple(Kind):
+            raise CtxrouteError(f"kind must be one of {', '.join(Kind)}")
+        self._project().record(self._session, os.fspath(path), Kind(kind))
 
-        async def send(message: Message) -> None:
-            sent.append(message)
+    def attention(self) -> dict[str, float]:
+        return self._project().attention(self._session)
 
-        headers = [(b"content-type", b"application/json")]
-        await self._app(
-            {"type": "http", "method": "POST", "path": target, "query_string": b"", "headers": headers}, receive, send
-        )
-        return sent[0]["status"], b"".join(message.get("body", b"") for message in sent)
+    def _project(self) -> Project:
+        project = Project(self._engine, self.root, place_of(self.root, os.environ))
+        while not self._is_ready:
+            progress = wait_for_index(project, POLL_SECONDS)["progress"]
+            self._is_ready = progress is None or progress["stage"] == "downloading"
+        return project

@@ -11,7 +11,7 @@ import pytest
 from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.claude.status import Limit, parse_status
 from ctxroute.config.settings import Settings, user_file
-from ctxrouted.handlers.guardrails.base import Inside
+from ctxroute.plugin import Context
 from ctxrouted.handlers.guardrails.burnrate import BurnRate
 from ctxrouted.handlers.guardrails.burnrate.ledger import Ledger
 from ctxrouted.handlers.guardrails.burnrate.limits import budget_start
@@ -41,7 +41,7 @@ def total(ledger, since=START):
 class Day:
     def __init__(self, sandbox):
         self.sandbox, self.now = sandbox, START
-        self.plugin = BurnRate(None, lambda: self.now)
+        self.plugin = BurnRate(lambda: self.now)
         self.stop = claude.parse_event(json.dumps(sandbox.payload("Stop", sandbox.home)).encode(), sandbox.env)
 
     def minute(self, tokens=0, used=None, resets=300, agent=""):
@@ -49,7 +49,7 @@ class Day:
         append(self.sandbox, record(f"msg_{self.now}", self.now, output_tokens=tokens))
         limits = () if used is None else (Limit("5-hour limit", used, START + 60 * resets),)
         self.line = self.plugin.on_status(self.sandbox.claude, limits)
-        reply = self.plugin.on_stop(replace(self.stop, agent=agent), Inside(None))
+        reply = self.plugin.on_stop(replace(self.stop, agent=agent), Context(None))
         return reply.notice if reply else ""
 
     def notices(self, minutes):

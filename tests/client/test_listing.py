@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 from ctxroute.errors import CtxrouteError
-from ctxroute.repo import listing
-from ctxroute.repo.listing import list_files
+from ctxroute.privacy import visibility
 from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import MAX_BYTES, Reader
+from support.visibility import list_files
 
 RULES = {
     ".gitignore": "*.log\n!keep.log\n/out\n",
@@ -70,7 +70,7 @@ def test_repository_cannot_make_git_run_a_program(sandbox):
 
 
 def test_too_many_files(sandbox, monkeypatch):
-    monkeypatch.setattr(listing, "MAX_FILES", 2)
+    monkeypatch.setattr(visibility, "MAX_FILES", 2)
     with pytest.raises(CtxrouteError, match=r"over 2 files.*\.ctxrouteignore"):
         list_files(sandbox.repository(dict.fromkeys("abc", "")))
 

@@ -12,13 +12,13 @@ def root(sandbox):
     return sandbox.repository(SHOP | SPEC)
 
 
-def in_process_number(engine, root, number):
-    engine.index(root)
-    return Talk(engine.sandbox, root, in_process(engine.dispatcher, engine.sandbox.env | {"CLAUDE_PID": number}))
+def in_process_number(harness, root, number):
+    harness.index(root)
+    return Talk(harness.sandbox, root, in_process(harness.dispatcher, harness.sandbox.env | {"CLAUDE_PID": number}))
 
 
-def test_content_and_who_receives_it(engine, root):
-    talk, parallel = in_process_number(engine, root, "1"), in_process_number(engine, root, "2")
+def test_content_and_who_receives_it(harness, root):
+    talk, parallel = in_process_number(harness, root, "1"), in_process_number(harness, root, "2")
     parallel.event("SessionStart.startup")
     talk.say(f"Make coupons stack, and deploy with {TOKEN}")
     talk.say("ok, go ahead")
@@ -29,13 +29,13 @@ def test_content_and_who_receives_it(engine, root):
     )
     talk.edit("shop/pricing.py", "/ 100", "/ 100.0")
     talk.shell("ls missing-folder")
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     talk.say("/handoff mind the rounding")
     assert talk.reply["decision"] == "block" and "Handoff saved" in talk.reply["reason"]
 
     others = [parallel.say("thanks"), parallel.event("SessionStart.compact"), parallel.event("SessionStart.clear")]
     assert not any("Handoff" in context for context in others)
-    following = in_process_number(engine, root, "1")
+    following = in_process_number(harness, root, "1")
     context = following.event("SessionStart.clear")
     expected = ["Make coupons stack", "mind the rounding", "Reject expired coupons", "Cap the discount", "Tell billing"]
     expected += ["Files changed: shop/pricing.py", "shop/pricing.py:1-4 apply_discount", "on main", "ls missing-folder"]
@@ -43,23 +43,23 @@ def test_content_and_who_receives_it(engine, root):
     assert (
         TOKEN not in context and "Read it" not in context and "received the handoff" in following.reply["systemMessage"]
     )
-    assert "Handoff" not in engine.talk(root).event("SessionStart.startup")
+    assert "Handoff" not in harness.talk(root).event("SessionStart.startup")
     following.say("/handoff")
-    assert "Make coupons stack" in engine.talk(root).event("SessionStart.startup")
+    assert "Make coupons stack" in harness.talk(root).event("SessionStart.startup")
 
 
-def test_at_most_4_kb_and_lapses(engine, root):
-    talk = engine.talk(root)
+def test_at_most_4_kb_and_lapses(harness, root):
+    talk = harness.talk(root)
     for _ in range(5):
         talk.say("修复购物车" * 500)
     talk.tool("PostToolUse.Bash", {"todos": [{"content": "😀" * 500}] * 30}, tool_name="TodoWrite")
     talk.shell("ls missing-folder")
     talk.say("/handoff")
-    context = engine.talk(root).event("SessionStart.startup")
+    context = harness.talk(root).event("SessionStart.startup")
     assert "ls missing-folder" in context and len(context.encode()) <= 4000
     talk.say("/handoff")
-    engine.projects.memory.store.run("UPDATE handoffs SET at = at - 12 * 3600")
-    assert "Handoff" not in engine.talk(root).event("SessionStart.startup")
+    harness.engine.memory.store.run("UPDATE handoffs SET at = at - 12 * 3600")
+    assert "Handoff" not in harness.talk(root).event("SessionStart.startup")
 
 
 def test_from_a_terminal_and_across_a_start_that_the_daemon_missed(sandbox, root):
@@ -81,22 +81,22 @@ def test_a_command_of_the_users_own_is_kept(sandbox, root):
     assert (sandbox.claude / "commands/handoff.md").read_text() == "mine"
 
 
-def test_holds_nothing_of_files_that_are_kept_back(sandbox, engine, root):
+def test_holds_nothing_of_files_that_are_kept_back(sandbox, harness, root):
     sandbox.commit(root, {".ctxrouteignore": "private/", "private/merger.txt": "a"})
-    talk = engine.talk(sandbox.write(root, {"private/merger.txt": "error: acme\n", ".env": "error: acme\n"}))
+    talk = harness.talk(sandbox.write(root, {"private/merger.txt": "error: acme\n", ".env": "error: acme\n"}))
     talk.say("Make coupons stack")
     talk.edit("private/merger.txt", "acme", "acme inc")
     talk.shell("cat .env private/merger.txt missing.txt")
-    assert "acme" not in str(engine.projects.memory.store.run("SELECT * FROM threads"))
-    orientation = engine.talk(root).event("SessionStart.startup")
+    assert "acme" not in str(harness.engine.memory.store.run("SELECT * FROM threads"))
+    orientation = harness.talk(root).event("SessionStart.startup")
     talk.say("/handoff")
     assert not any(word in orientation + talk.reply["reason"] for word in ("merger", "acme", ".env"))
 
 
-def test_work_after_the_handoff_is_included(engine, root):
-    talk = engine.talk(root)
+def test_work_after_the_handoff_is_included(harness, root):
+    talk = harness.talk(root)
     talk.say("Make coupons stack")
     talk.say("/handoff mind the rounding")
     talk.say("Also translate the invoices")
-    context = engine.talk(root).event("SessionStart.startup")
+    context = harness.talk(root).event("SessionStart.startup")
     assert "translate the invoices" in context and "mind the rounding" in context

@@ -52,7 +52,7 @@ def test_status_however_it_is_typed(sandbox, form):
         f"specs/{slug}/spec.md": form.format(status)
         for slug, status in (("a", "In Review"), ("b", "✅ DONE"), ("c", "not done"))
     }
-    assert sorted(spec.status for spec in find_specs(sandbox.write(sandbox.home / "p", files))) == [
+    assert sorted(spec.status for spec in find_specs(sandbox.write(sandbox.home / "p", files), ())) == [
         "In Review",
         "not done",
     ]
@@ -65,4 +65,4 @@ def test_any_text_is_read_without_fuss(sandbox, seed):
     root = sandbox.write(
         sandbox.home / "p", {"specs/a/tasks.md": "".join(chance.choices(pieces, k=50_000)).encode("latin-1")}
     )
-    assert all(spec.slug == "a" for spec in find_specs(root))
+    assert all(spec.slug == "a" for spec in find_specs(root, ()))

@@ -50,8 +50,8 @@ def test_size_of_the_transcript_does_not_matter(sandbox):
     (sandbox.home / "t.jsonl").unlink()
 
 
-def test_one_warning_to_the_person_per_window(sandbox, engine):
-    talk = engine.talk(sandbox.repository(SHOP), transcript_path=str(sandbox.home / "t.jsonl"))
+def test_one_warning_to_the_person_per_window(sandbox, harness):
+    talk = harness.talk(sandbox.repository(SHOP), transcript_path=str(sandbox.home / "t.jsonl"))
 
     def stop_at(tokens):
         sandbox.write(sandbox.home, {"t.jsonl": reply(tokens)})

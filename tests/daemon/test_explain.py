@@ -26,7 +26,7 @@ def test_scores_tiers_features_and_verdicts(sandbox):
         ".env": "secrets",
         "out.py": "ignores it",
         "yarn.lock": "lock file",
-        "vault/a.py": "permissions.deny",
+        "vault/a.py": "Claude Code's settings forbids",
         "blob.py": "binary",
         "missing.py": "no such file",
         "../elsewhere.py": "outside the project",

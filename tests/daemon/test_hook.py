@@ -14,6 +14,7 @@ import pytest
 
 import ctxroute
 from ctxroute import locations
+from ctxroute.agents.events import Place
 from ctxroute.control import daemon, launch
 from support.context import assert_matches_disk
 from support.sandbox import eventually
@@ -121,12 +122,12 @@ def test_bad_setting_is_mentioned_once_and_routing_goes_on(sandbox):
     assert "systemMessage" not in second
 
 
-def test_removed_project_is_unloaded(sandbox, projects):
+def test_removed_project_is_unloaded(sandbox, engine):
     root = sandbox.repository(SHOP)
-    projects.open(root).wait_until_complete(30)
+    engine.open(root, Place.nowhere(root)).wait_until_complete(30)
     shutil.rmtree(root)
-    projects.unload_unused()
-    assert projects.loaded() == []
+    engine.tidy()
+    assert engine.loaded() == []
 
 
 def test_fast_path_imports_nothing_more(sandbox):

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from ctxroute import locations, transport
+from ctxroute.agents.events import Place
 from ctxroute.control import daemon, launch, lock
 from ctxrouted.server import start
 from support.sandbox import eventually
@@ -115,13 +116,13 @@ def test_newer_client_replaces_the_daemon_and_an_older_one_does_not(sandbox, mon
     assert pid() != old and starts() == 2
 
 
-def test_idle_project_is_unloaded(sandbox, projects):
-    projects.open(sandbox.repository(SHOP)).wait_until_complete(30)
-    projects.unload_unused()
-    assert len(projects.loaded()) == 1
+def test_idle_project_is_unloaded(sandbox, engine):
+    engine.open(root := sandbox.repository(SHOP), Place.nowhere(root)).wait_until_complete(30)
+    engine.tidy()
+    assert len(engine.loaded()) == 1
     sandbox.write(sandbox.home, {".config/ctxroute/config.toml": "idle_minutes = 0.00001"})
-    projects.unload_unused()
-    assert projects.loaded() == []
+    engine.tidy()
+    assert engine.loaded() == []
 
 
 @pytest.mark.parametrize("trouble", ["long path", "open folder", "bind refused"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ctxroute import locations
+from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.config import switches
 from ctxroute.control import daemon, launch
 from ctxroute.doctor import firing
@@ -21,7 +22,7 @@ from support.claude_project import ANSWER_LINE, FILES, PROMPT
 
 @pytest.fixture
 def project(sandbox):
-    claude.install(claude.user_settings())
+    claude.install(user_settings())
     return sandbox.repository(FILES)
 
 
@@ -61,7 +62,7 @@ def test_a_sound_setup_passes_and_learns_nothing(sandbox, project):
 
 
 def test_a_silently_broken_hook_and_a_stopped_daemon_fail(sandbox, project):
-    settings = claude.user_settings()
+    settings = user_settings()
     settings.write_text(settings.read_text().replace("import main;", "import main, gone;"))
     daemon.stop()
     checks = doctor(sandbox, project)
@@ -95,7 +96,7 @@ def test_faults_in_the_settings(sandbox, project, name, content, check):
 
 
 def test_identical_hooks_are_not_duplicates(project):
-    claude.install(claude.project_settings(project))
+    claude.install(local_settings(project))
     assert {each.level for each in check_registration(read_layers(project), False)} == {"ok"}
 
 

@@ -46,27 +46,27 @@ def garbled(value, chance):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_hook_payloads(sandbox, engine, seed):
+def test_hook_payloads(sandbox, harness, seed):
     root = sandbox.repository(SHOP | {"calc.py": "def add(a, b):\n    return a + b\n"})
-    chance, talk = random.Random(seed), engine.talk(root)
+    chance, talk = random.Random(seed), harness.talk(root)
     for _ in range(1500):
         payload, began = garbled(sandbox.payload(chance.choice(NAMES), root), chance), time.thread_time()
         if isinstance(payload, dict) and payload.get("cwd") == "/":
             continue
         talk.send(payload)
         assert time.thread_time() - began < 0.5, payload
-    engine.projects.memory.notebook.flush()
-    assert {name: entry.faults for name, entry in engine.dispatcher.plugins.installed.items() if entry.faults} == {}
+    harness.engine.memory.notebook.flush()
+    assert {name: entry.faults for name, entry in harness.dispatcher.plugins.installed.items() if entry.faults} == {}
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_transcripts_and_status_lines(sandbox, engine, seed):
+def test_transcripts_and_status_lines(sandbox, harness, seed):
     chance, root, path = random.Random(seed), sandbox.repository({"calc.py": "x = 1\n"}), sandbox.home / "t.jsonl"
     recorded = (PAYLOADS / "transcript.jsonl").read_text().replace("/home/dev/project", str(root))
     for _ in range(30):
         lines = [json.dumps(garbled(json.loads(line), chance)) for line in recorded.splitlines()]
         path.write_text("".join(line[: chance.choice([None] * 9 + [40])] + "\n" for line in lines))
-        assert ingest(engine.projects.memory, path, sandbox.claude, 1_798_900_000) >= 0
+        assert ingest(harness.engine.memory, path, sandbox.claude, 1_798_900_000) >= 0
         assert all(isinstance(turn, str) for turn in Branches(path).abandoned())
         assert not shows_read(path, "", root / "never.py")
         status = parse_status(json.dumps(garbled(sandbox.payload("statusline", root), chance)).encode())

@@ -62,12 +62,12 @@ def test_state_folder_that_cannot_be_made(sandbox):
     assert not os.path.exists(locations.state_folder())
 
 
-def test_many_conversations_leave_nothing_behind(sandbox, engine):
+def test_many_conversations_leave_nothing_behind(sandbox, harness):
     root = sandbox.repository(SHOP)
     for _ in range(260):
-        engine.talk(root).say(PROMPT)
-    assert len(engine.dispatcher.sessions._sessions) == 200
-    assert len(engine.projects.memory.of(root)._conversations) == 64
+        harness.talk(root).say(PROMPT)
+    assert len(harness.engine.sessions._sessions) == 200
+    assert len(harness.engine.memory.of(root)._conversations) == 64
     assert len([child for child in psutil.Process().children() if "worker" in " ".join(child.cmdline())]) == 1
 
 

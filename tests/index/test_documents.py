@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from ctxroute.repo.file_types import file_type
 from ctxroute.repo.sources import decode, split_lines
 from ctxrouted.index.document import Document
 from ctxrouted.index.headings import PROSE
 from ctxrouted.index.parse import parse
 from ctxrouted.index.spans import WHOLE_LINES
-from ctxrouted.index.syntax.languages import language_of
 from support.shop import SESSION
 
 SAMPLES = sorted(path for path in (Path(__file__).parent.parent / "samples").rglob("*") if path.is_file())
@@ -49,7 +49,7 @@ def test_document_holds_no_secret():
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.name)
 def test_spans_cover_any_text_once(sample):
     chance, rows = random.Random(sample.name), sample.read_bytes().split(b"\n")
-    for language in (language_of(sample.name) or "", PROSE, ""):
+    for language in (file_type(sample.name).language or "", PROSE, ""):
         for kept in (1, 0.9, 0.5, 0.1, 0):
             data = b"\n".join(row for row in rows if chance.random() < kept)
             spans = parse(data, language).spans[:, :2].tolist()

@@ -15,16 +15,16 @@ def with_model(sandbox, monkeypatch):
     monkeypatch.setenv("CTXROUTE_MODEL", str(make_model(sandbox.home / "model")))
 
 
-def test_vectors_follow_the_files(with_model, sandbox, engine):
+def test_vectors_follow_the_files(with_model, sandbox, harness):
     root = sandbox.repository(SHOP)
 
     def nearest(text):
-        snapshot = engine.index(root).builder.snapshot
+        snapshot = harness.index(root).builder.snapshot
         return snapshot.at((snapshot.vectors.files @ snapshot.vectors.model.embed([text])[0]).argmax()).path
 
     assert nearest("postage") == "shop/pricing.py"
     (root / "shop/pricing.py").rename(root / "shop/fees.py")
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     assert nearest("postage") == "shop/fees.py"
 
 

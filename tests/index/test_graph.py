@@ -19,9 +19,9 @@ def test_pagerank_agrees_with_networkx(seed):
     assert actual == pytest.approx([expected[node] for node in range(40)], abs=1e-6)
 
 
-def test_edges_come_from_imports_and_from_names(sandbox, engine):
+def test_edges_come_from_imports_and_from_names(sandbox, harness):
     go = {"a.go": "package p\nfunc Run() { helper() }\n", "b.go": "package p\nfunc helper() {}\n", "c.py": "helper()\n"}
-    snapshot = engine.index(sandbox.repository(SHOP | go)).builder.snapshot
+    snapshot = harness.index(sandbox.repository(SHOP | go)).builder.snapshot
 
     def uses(path):
         mass = np.eye(len(snapshot.files))[snapshot.slots[path]]

@@ -4,9 +4,9 @@ from ctxrouted.index.keys import Field, keys_of
 from support.sandbox import eventually
 
 
-def test_history_follows_commits_and_branches(sandbox, engine):
+def test_history_follows_commits_and_branches(sandbox, harness):
     root = sandbox.repository({"a.py": "a = 1", "b é.py": "b = 1", "c.py": "c = 1"})
-    index = engine.index(root)
+    index = harness.index(root)
 
     def changed_under(term):
         snapshot = index.builder.snapshot
@@ -23,18 +23,18 @@ def test_history_follows_commits_and_branches(sandbox, engine):
     eventually(lambda: changed_under("refund") == [])
 
 
-def test_repository_without_commits(sandbox, engine):
+def test_repository_without_commits(sandbox, harness):
     root = sandbox.write(sandbox.home / "new", {"a.py": "def parse_header(): pass\n"})
     sandbox.git(root, "init", "-q")
-    assert "def parse_header" in engine.context(root, "fix parse_header")
+    assert "def parse_header" in harness.context(root, "fix parse_header")
 
 
-def test_past_subjects_decide_between_files_that_read_alike(sandbox, engine):
+def test_past_subjects_decide_between_files_that_read_alike(sandbox, harness):
     names = ["north", "south", "east"]
     root = sandbox.repository({f"{name}.py": "def retry(job):\n    return job.run()\n" for name in names})
     for number, (name, subject) in enumerate([("south", "webhook"), ("north", "email"), ("east", "backup")] * 2):
         sandbox.commit(
             root, {f"{name}.py": f"def retry(job):\n    return job.run({number})\n"}, f"Tune {subject} retries"
         )
-    assert engine.ranked(root, "retry the webhook job")[0] == "south.py"
-    assert engine.ranked(root, "retry the email job")[0] == "north.py"
+    assert harness.ranked(root, "retry the webhook job")[0] == "south.py"
+    assert harness.ranked(root, "retry the email job")[0] == "north.py"

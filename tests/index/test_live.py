@@ -7,13 +7,13 @@ import shutil
 import pytest
 from watchdog.observers.api import BaseObserver
 
-from ctxroute.repo.listing import list_files
 from ctxrouted.index import builder, postings, watcher
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.keys import Field, keys_of
 from support.context import assert_matches_disk
 from support.sandbox import eventually
 from support.shop import SHOP
+from support.visibility import list_files
 
 
 def definers(index, name):
@@ -21,9 +21,9 @@ def definers(index, name):
     return [snapshot.at(slot).path for slot in snapshot.postings.find(keys_of(Field.DEFINES, [name])).slot]
 
 
-def test_saves_renames_and_deletions(sandbox, engine):
+def test_saves_renames_and_deletions(sandbox, harness):
     root = sandbox.repository(SHOP)
-    index = engine.index(root)
+    index = harness.index(root)
     sandbox.write(root, {"shop/cart.py.tmp": "def checkout(): pass\n"})
     (root / "shop/cart.py.tmp").rename(root / "shop/cart.py")
     eventually(lambda: definers(index, "checkout") == ["shop/cart.py"] and not definers(index, "Cart"))
@@ -34,36 +34,42 @@ def test_saves_renames_and_deletions(sandbox, engine):
     shutil.rmtree(root / "store")
     sandbox.write(root, {"store/again.py": "def once(): pass\n"})
     eventually(lambda: definers(index, "once") and not definers(index, "pay"))
-    engine.index(root)
+    harness.index(root)
     sandbox.write(root, {"store/again.py": "def twice(): pass\n"})
     eventually(lambda: definers(index, "twice"))
 
 
-def test_prompt_straight_after_a_branch_switch(sandbox, engine):
+def test_prompt_straight_after_a_branch_switch(sandbox, harness):
     root = sandbox.repository(SHOP)
     sandbox.git(root, "checkout", "-qb", "other")
     sandbox.commit(root, {"shop/pricing.py": "\n\n# moved\n" + SHOP["shop/pricing.py"].replace("100", "1000")})
-    for branch in ["main", "other"] * 4:
+    talk = harness.talk(root, patient=False)
+    answered = 0
+    for branch in ["main", "other"] * 6:
         sandbox.git(root, "checkout", "-q", branch)
-        assert_matches_disk(engine.context(root, "fix apply_discount"), root)
+        talk.common["session_id"] += "x"
+        if context := talk.say("fix apply_discount"):
+            assert_matches_disk(context, root)
+            answered += "def apply_discount" in context
+    assert answered >= 10
 
 
-def test_change_that_no_event_reported_is_never_sent_stale(sandbox, engine):
+def test_change_that_no_event_reported_is_never_sent_stale(sandbox, harness):
     root = sandbox.repository(SHOP)
-    engine.index(root).watcher.close()
+    harness.index(root).watcher.close()
     sandbox.write(root, {"shop/pricing.py": "\n\ndef apply_discount(amount):\n    return amount / 2\n"})
-    eventually(lambda: "4\t    return amount / 2" in engine.context(root, "fix apply_discount"))
+    eventually(lambda: "4\t    return amount / 2" in harness.context(root, "fix apply_discount"))
 
 
-def test_without_watches_changes_still_show(sandbox, engine, monkeypatch):
+def test_without_watches_changes_still_show(sandbox, harness, monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
     monkeypatch.setattr(BaseObserver, "schedule", refuse)
     root = sandbox.repository(SHOP)
-    assert "inotify watch limit reached" in engine.index(root).watcher.problem
+    assert "inotify watch limit reached" in harness.index(root).watcher.problem
     sandbox.write(root, {"shop/refund.py": "def refund_order(order):\n    return order\n"})
-    eventually(lambda: "def refund_order" in engine.context(root, "fix refund_order"))
+    eventually(lambda: "def refund_order" in harness.context(root, "fix refund_order"))
 
 
 def test_large_ignored_trees_are_not_watched(sandbox):
@@ -103,14 +109,14 @@ def change_something(sandbox, root, chance):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_live_index_equals_a_fresh_one(sandbox, engine, monkeypatch, seed):
+def test_live_index_equals_a_fresh_one(sandbox, harness, monkeypatch, seed):
     monkeypatch.setattr(postings, "_MIN_MERGE", 60)
     monkeypatch.setattr(builder, "MIN_DEAD_SLOTS", 8)
     chance, root = random.Random(seed), sandbox.repository({"README.md": "alpha"})
-    index = engine.index(root)
+    index = harness.index(root)
     for _ in range(8):
         for _ in range(chance.randint(1, 15)):
             change_something(sandbox, root, chance)
-        fresh = Builder(root, engine.projects.loader)
+        fresh = Builder(root, harness.engine.loader)
         fresh.match(list_files(root))
         eventually(lambda fresh=fresh: contents(index.builder.snapshot) == contents(fresh.snapshot))

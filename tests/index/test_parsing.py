@@ -25,7 +25,7 @@ worker.main()
 def load(root, paths, workers=None):
     loader = Loader(Cache(root / "cache.db"), workers or Workers())
     try:
-        return list(loader.load(root, paths, lambda: False))
+        return list(loader.load(root, paths, lambda: False, lambda _: False))
     finally:
         loader.close()
 
@@ -57,15 +57,15 @@ def test_cache_that_cannot_be_written_costs_only_time(sandbox):
 def test_cache_is_bounded(sandbox):
     cache = Cache(sandbox.home / "cache.db", max_bytes=500_000)
     for number in range(200):
-        cache.put({b"%d" % number: bytes(20_000)})
+        cache.put({b"%d" % number: bytes(20_000)}, sandbox.home)
     assert list(cache.get([b"0", b"199"])) == [b"199"]
     cache.close()
     assert (sandbox.home / "cache.db").stat().st_size < 600_000
 
 
-def test_second_worktree_parses_only_what_differs(sandbox, engine):
+def test_second_worktree_parses_only_what_differs(sandbox, harness):
     root = sandbox.repository(SHOP)
-    engine.index(root)
+    harness.index(root)
     sandbox.git(root, "worktree", "add", "-q", "../other")
     other = sandbox.write(sandbox.home / "other", {"shop/cart.py": "def changed(): pass\n"})
-    assert engine.index(other).builder.parsed == 1
+    assert harness.index(other).builder.parsed == 1

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from ctxroute.agents.claude.settings import local_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import claude
 
@@ -16,7 +17,7 @@ def project(sandbox):
 
 
 def install(root):
-    return claude.install(claude.project_settings(root))
+    return claude.install(local_settings(root))
 
 
 @pytest.mark.parametrize("folder", [".", "apps/[web] *ü"])
@@ -50,7 +51,7 @@ def test_there_is_a_warning_if_git_would_commit_them_anyway(sandbox, project, fi
 def test_a_project_without_git_is_left_as_it_was_found(sandbox):
     root = sandbox.write(sandbox.home / "plain", {"main.py": ""})
     assert install(root) == claude.Outcome(changed=True)
-    claude.uninstall(claude.project_settings(root))
+    claude.uninstall(local_settings(root))
     assert os.listdir(root) == ["main.py"]
 
 
@@ -67,7 +68,7 @@ def test_a_link_out_of_the_project_is_refused(sandbox, project, step, link, targ
     (project / link).parent.mkdir(exist_ok=True)
     (project / link).symlink_to(outside / target)
     with pytest.raises(CtxrouteError, match="outside the project"):
-        step(claude.project_settings(project))
+        step(local_settings(project))
     assert [file.read_text() for file in outside.iterdir()] == ["{}"]
 
 

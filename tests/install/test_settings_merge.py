@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from ctxroute import locations
+from ctxroute.agents.claude.settings import user_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import backups, claude, hook_entries
 from ctxroute.install.hooks import EVENTS, HookedEvent, hook_command
@@ -33,7 +34,7 @@ NEARLY_EMPTY = ["", " \n", "\ufeff", "{}", "{ }\n", '{"hooks": {}}', '{"hooks": 
 @pytest.fixture
 def path(sandbox):
     sandbox.claude.mkdir()
-    return claude.user_settings()
+    return user_settings()
 
 
 def commands(path, event):
@@ -48,13 +49,13 @@ def install_from_elsewhere(path, monkeypatch):
 
 def test_the_settings_follow_claude_config_dir(sandbox, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(sandbox.root / "work"))
-    assert claude.user_settings() == sandbox.root / "work/settings.json"
+    assert user_settings() == sandbox.root / "work/settings.json"
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", "")
-    assert claude.user_settings() == sandbox.home / ".claude/settings.json"
+    assert user_settings() == sandbox.home / ".claude/settings.json"
 
 
 def test_a_file_and_folder_that_we_made_are_removed_again(sandbox):
-    path = claude.user_settings()
+    path = user_settings()
     assert claude.uninstall(path) == claude.Outcome(changed=False)
     assert claude.install(path) == claude.Outcome(changed=True, backup=None)
     assert all(commands(path, event.name) == [hook_command()] for event in EVENTS)

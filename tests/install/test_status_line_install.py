@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.install import backups, claude
 from ctxroute.install.claude_statusline import command_around
 
@@ -22,7 +23,7 @@ def line_in(path):
 
 
 def test_theirs_is_wrapped_once_and_given_back(monkeypatch):
-    path = write(claude.user_settings(), THEIRS)
+    path = write(user_settings(), THEIRS)
     claude.install(path)
     monkeypatch.setattr(sys, "executable", "/upgraded/python")
     claude.install(path)
@@ -33,7 +34,7 @@ def test_theirs_is_wrapped_once_and_given_back(monkeypatch):
 
 
 def test_an_edit_to_their_wrapped_command_is_kept():
-    path = write(claude.user_settings(), THEIRS)
+    path = write(user_settings(), THEIRS)
     claude.install(path)
     path.write_text(path.read_text().replace("mine", "newer"))
     claude.uninstall(path)
@@ -41,7 +42,7 @@ def test_an_edit_to_their_wrapped_command_is_kept():
 
 
 def test_opting_out_unwraps(sandbox):
-    path = write(claude.user_settings(), THEIRS)
+    path = write(user_settings(), THEIRS)
     claude.install(path)
     sandbox.run("ctxroute", "init", "--no-statusline")
     assert line_in(path) == THEIRS
@@ -49,7 +50,7 @@ def test_opting_out_unwraps(sandbox):
 
 
 def test_with_none_ours_is_shown_until_they_opt_out():
-    claude.install(path := claude.user_settings())
+    claude.install(path := user_settings())
     assert line_in(path) == {"type": "command", "command": command_around("")}
     claude.install(path, status_line=False)
     assert line_in(path) is None
@@ -57,14 +58,14 @@ def test_with_none_ours_is_shown_until_they_opt_out():
 
 @pytest.mark.parametrize("line", [None, "text", {"type": "command", "command": ""}, {"type": "new", "command": "x"}])
 def test_an_unknown_kind_is_left_alone(line):
-    claude.install(path := write(claude.user_settings(), line))
+    claude.install(path := write(user_settings(), line))
     assert line_in(path) == line
     assert not claude.has_status_line(path)
 
 
 @pytest.mark.parametrize("owner", [".", "project"])
 def test_a_project_install_hides_no_other_status_line(sandbox, owner):
-    path = claude.project_settings(sandbox.repository({"main.py": ""}))
+    path = local_settings(sandbox.repository({"main.py": ""}))
     claude.install(path)
     assert claude.has_status_line(path)
     write(sandbox.home / owner / ".claude/settings.json", THEIRS)

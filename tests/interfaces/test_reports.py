@@ -27,16 +27,16 @@ def test_report_and_history(sandbox):
     assert "HOT" in ctxroute("history", "--last", "1")
 
 
-def test_holdout_compares_with_an_interval(sandbox, engine):
+def test_holdout_compares_with_an_interval(sandbox, harness):
     sandbox.write(sandbox.home, {".config/ctxroute/config.toml": "holdout_percent = 50"})
     root, routed = sandbox.repository(SHOP), 0
     for number in range(30):
-        talk = engine.talk(root, session_id=f"conversation-{number}")
+        talk = harness.talk(root, session_id=f"conversation-{number}")
         got_code = bool(talk.say("fix shipping_cost"))
         routed += got_code
         for _ in range(number % 2 + (1 if got_code else 4)):
             talk.read("shop/cart.py")
-    compared = report(engine.projects.memory.store, root, 0)["holdout"]["tool_calls_per_prompt"]
+    compared = report(harness.engine, harness.project(root).place, root, 0)["holdout"]["tool_calls_per_prompt"]
     assert (compared["with"]["conversations"], compared["without"]["conversations"]) == (routed, 30 - routed)
     low, high = compared["difference_interval"]
     assert -4 < low < -2.5 and low < high < -2

@@ -1,12 +1,11 @@
 import json
-import math
 
 import psutil
 import pytest
 
 from ctxroute.control import daemon
 from ctxrouted.memory.activity import Kind
-from ctxrouted.memory.conversation import COOLING_RATE, Touch
+from ctxrouted.memory.heat import Touch
 from support.context import assert_matches_disk, sent_lines
 from support.sandbox import eventually
 from support.shop import SHOP
@@ -20,14 +19,14 @@ def root(sandbox):
     return sandbox.repository(SHOP)
 
 
-def touches(engine, talk):
-    conversation = engine.projects.memory.of(talk.root).conversation(talk.common["session_id"])
+def touches(harness, talk):
+    conversation = harness.engine.memory.of(talk.root).conversation(talk.common["session_id"])
     return [(touch.path, touch.kind.value) for touch in conversation.touches]
 
 
 def test_heat_cools_exponentially():
     touch = Touch(100, "", "a.py", Kind.EDIT, 0, 0)
-    assert touch.heat(700) == pytest.approx(touch.heat(100) * math.exp(-COOLING_RATE * 600))
+    assert [touch.heat(now) for now in (0, 100, 1000, 1900)] == pytest.approx([1, 1, 0.5, 0.25])
 
 
 @pytest.mark.parametrize(
@@ -41,27 +40,27 @@ def test_heat_cools_exponentially():
         ("cat shop/missing.py", []),
     ],
 )
-def test_shell_commands_warm_files(engine, root, command, expected):
-    talk = engine.talk(root)
+def test_shell_commands_warm_files(harness, root, command, expected):
+    talk = harness.talk(root)
     talk.shell(command)
-    assert touches(engine, talk) == expected
+    assert touches(harness, talk) == expected
 
 
-def test_only_the_person_and_the_agent_warm_files(engine, root):
-    talk = engine.talk(root)
+def test_only_the_person_and_the_agent_warm_files(harness, root):
+    talk = harness.talk(root)
     assert talk.say("express shipping costs too much")
     talk.event("UserPromptSubmit.task-notification", prompt="<task-notification>done with shop/cart.py")
-    assert touches(engine, talk) == []
+    assert touches(harness, talk) == []
     talk.say("look at shop/cart.py")
-    assert touches(engine, talk) == [("shop/cart.py", "mention")]
+    assert touches(harness, talk) == [("shop/cart.py", "mention")]
 
 
-def test_follow_up_finds_the_code_under_work_and_a_new_subject_wins(engine, root):
-    talk = engine.talk(root)
+def test_follow_up_finds_the_code_under_work_and_a_new_subject_wins(harness, root):
+    talk = harness.talk(root)
     talk.say("express shipping costs too much")
     talk.read("shop/pricing.py")
     talk.edit("shop/pricing.py", "base * 2", "base * 1.5")
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     assert "base * 1.5" in talk.say("Now handle the empty case")
     assert talk.say("thanks, commit this") == ""
     assert (
@@ -69,36 +68,36 @@ def test_follow_up_finds_the_code_under_work_and_a_new_subject_wins(engine, root
     )
 
 
-def test_nothing_is_sent_twice_until_it_changes(engine, sandbox, root):
-    talk = engine.talk(root)
+def test_nothing_is_sent_twice_until_it_changes(harness, sandbox, root):
+    talk = harness.talk(root)
     assert "def evict_idle" in talk.say(PROMPT)
     assert talk.say(PROMPT) == ""
-    assert "def evict_idle" in engine.talk(root).say(PROMPT)
+    assert "def evict_idle" in harness.talk(root).say(PROMPT)
     source = SHOP["shop/auth/session.py"]
     sandbox.write(root, {"shop/auth/session.py": "# moved down\n" + source})
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     assert "def evict_idle" not in talk.say(PROMPT)
     sandbox.write(root, {"shop/auth/session.py": source.replace("        oldest = time.time() - IDLE_SECONDS\n", "")})
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     assert "def evict_idle" in talk.say(PROMPT)
 
 
 @pytest.mark.parametrize("how", ["Read", "cat", "cat -n", "@"])
-def test_what_the_agent_has_read_is_only_pointed_to(engine, root, how):
-    talk, path = engine.talk(root), "shop/auth/session.py"
+def test_what_the_agent_has_read_is_only_pointed_to(harness, root, how):
+    talk, path = harness.talk(root), "shop/auth/session.py"
     {"Read": lambda: talk.read(path), "@": lambda: talk.say(f"@{path}")}.get(how, lambda: talk.shell(f"{how} {path}"))()
     context = talk.say(PROMPT)
     assert f"{path}:26-28" in context and "def evict_idle" not in context
 
 
-def test_partial_reads_and_a_subagents_reads_do_not_count(engine, root):
-    talk = engine.talk(root)
+def test_partial_reads_and_a_subagents_reads_do_not_count(harness, root):
+    talk = harness.talk(root)
     talk.read("shop/auth/session.py", 1, 27)
     talk.subagent("helper").read("shop/auth/session.py")
     assert "def evict_idle" in talk.say(PROMPT)
 
 
-def test_thirty_prompts_on_one_subject_send_under_a_quarter(engine, root):
+def test_thirty_prompts_on_one_subject_send_under_a_quarter(harness, root):
     forms = ["fix {}", "why does {} fail?", "explain {}", "add logging to {}", "simplify {}"]
     subjects = [
         "Session.validate",
@@ -108,25 +107,25 @@ def test_thirty_prompts_on_one_subject_send_under_a_quarter(engine, root):
         "token signatures",
         "idle sessions",
     ]
-    prompts, talk = [form.format(subject) for form in forms for subject in subjects], engine.talk(root)
+    prompts, talk = [form.format(subject) for form in forms for subject in subjects], harness.talk(root)
     contexts = [talk.say(prompt) for prompt in prompts]
-    assert 0 < sum(map(len, contexts)) < sum(len(engine.context(root, prompt)) for prompt in prompts) / 4
+    assert 0 < sum(map(len, contexts)) < sum(len(harness.context(root, prompt)) for prompt in prompts) / 4
 
 
-def test_compaction_resets_and_restores_the_working_set(engine, root):
-    talk = engine.talk(root)
+def test_compaction_resets_and_restores_the_working_set(harness, root):
+    talk = harness.talk(root)
     talk.say(PROMPT)
     talk.edit("shop/cart.py", "quantity < 1", "quantity <= 0")
-    engine.index(root).rescan()
+    harness.index(root).rescan()
     restored = talk.event("SessionStart.compact")
     assert "quantity <= 0" in restored
     assert_matches_disk(restored, root)
     assert "def evict_idle" in talk.say(PROMPT)
 
 
-def test_rewind_is_noticed_from_the_transcript(engine, sandbox, root):
+def test_rewind_is_noticed_from_the_transcript(harness, sandbox, root):
     transcript = sandbox.home / "talk.jsonl"
-    talk = engine.talk(root, transcript_path=str(transcript))
+    talk = harness.talk(root, transcript_path=str(transcript))
 
     def say(prompt, name, parent):
         context = talk.say(prompt)
@@ -153,8 +152,8 @@ def test_restarted_daemon_keeps_the_state(sandbox):
     assert "def evict_idle" not in talk.say(PROMPT)
 
 
-def test_subagents_get_their_own_task(engine, sandbox, root):
-    talk = engine.talk(root, transcript_path=str(sandbox.home / "talk.jsonl"))
+def test_subagents_get_their_own_task(harness, sandbox, root):
+    talk = harness.talk(root, transcript_path=str(sandbox.home / "talk.jsonl"))
     talk.say(PROMPT)
     talk.tool("PreToolUse.Agent", {"prompt": PROMPT})
     assert "def evict_idle" in talk.subagent("one").event("SubagentStart")
@@ -170,11 +169,11 @@ def test_subagents_get_their_own_task(engine, sandbox, root):
     assert "def shipping_cost" in talk.subagent("two").shell("true")
 
 
-def test_changed_signature_names_unopened_callers_once(engine, sandbox, root):
+def test_changed_signature_names_unopened_callers_once(harness, sandbox, root):
     test = "from shop.pricing import apply_discount\n\n\ndef test_it():\n    apply_discount(1, None)\n"
     sandbox.write(root, {"tests/test_pricing.py": test, "shop/opened.py": test})
-    talk = engine.talk(root)
-    eventually(lambda: engine.index(root).builder.snapshot.file("shop/opened.py"))
+    talk = harness.talk(root)
+    eventually(lambda: harness.index(root).builder.snapshot.file("shop/opened.py"))
     talk.read("shop/opened.py")
     assert talk.edit("shop/pricing.py", "return amount\n", "return +amount\n") == ""
     assert talk.edit("shop/pricing.py", "(amount, coupon):", "(amount,  coupon):  # spacing") == ""
@@ -184,11 +183,11 @@ def test_changed_signature_names_unopened_callers_once(engine, sandbox, root):
     assert talk.edit("shop/pricing.py", "currency):", "currency, rate):") == ""
 
 
-def test_shortened_and_reverted_code_is_sent_again(engine, sandbox, root):
-    talk, source = engine.talk(root), SHOP["shop/pricing.py"]
+def test_shortened_and_reverted_code_is_sent_again(harness, sandbox, root):
+    talk, source = harness.talk(root), SHOP["shop/pricing.py"]
     for version in (source, source.rpartition("    return base")[0], source.replace("8.9", "9.9"), source):
         sandbox.write(root, {"shop/pricing.py": version})
-        engine.index(root).rescan()
+        harness.index(root).rescan()
         assert "def shipping_cost" in talk.say("explain shipping_cost")
 
 

@@ -12,8 +12,8 @@ CLEAN = {
 }
 
 
-def test_keywords_pins_and_companions(sandbox, engine):
-    talk = engine.talk(sandbox.repository(SHOP | {FILE: json.dumps(CLEAN)}))
+def test_keywords_pins_and_companions(sandbox, harness):
+    talk = harness.talk(sandbox.repository(SHOP | {FILE: json.dumps(CLEAN)}))
     assert "Redeploy the previous image" in talk.say("hello")
     assert talk.say("hello") == ""
     assert "renderInvoice" in talk.say("the billing runs are slow")
@@ -21,11 +21,11 @@ def test_keywords_pins_and_companions(sandbox, engine):
     assert "Redeploy the previous image" in talk.event("SessionStart.clear") + talk.say("hello")
 
 
-def test_pins_obey_privacy_and_the_budget(sandbox, engine):
+def test_pins_obey_privacy_and_the_budget(sandbox, harness):
     files = {".env": "KEY=hidden", "vault/a.md": "hidden", "big.md": "".join(f"line {n}\n" for n in range(5000))}
     sandbox.write(sandbox.claude, {"settings.json": '{"permissions": {"deny": ["Read(vault/**)"]}}'})
     root = sandbox.repository(SHOP | files | {FILE: json.dumps({"pinned": [*files, "../outside.md"]})})
-    talk = engine.talk(sandbox.write(root, {"../outside.md": "hidden"}))
+    talk = harness.talk(sandbox.write(root, {"../outside.md": "hidden"}))
     context = talk.say("fix shipping_cost")
     assert "def shipping_cost" in context and "line 0" in context and "hidden" not in context and len(context) <= 8000
     assert "'../outside.md' in pinned is not a file of this project" in talk.reply["systemMessage"]

@@ -52,55 +52,54 @@ def test_steering_and_secrets_make_no_topic():
     assert list(subject_words(parse_query("use ghp_" + "aBcD" * 9 + " for deploys")).values()) == ["deploys"]
 
 
-def teach(engine, root):
-    talk = engine.talk(root)
+def teach(harness, root):
+    talk = harness.talk(root)
     assert talk.say(NICKNAME) == ""
     talk.say("yes, go ahead")
     talk.edit("web/invoice.ts", "Invoice $", "Bill $")
-    engine.index(root).rescan()
+    harness.index(root).rescan()
 
 
-def test_a_word_finds_its_file_in_the_next_conversation_and_after_a_rename(sandbox, engine):
+def test_a_word_finds_its_file_in_the_next_conversation_and_after_a_rename(sandbox, harness):
     root = sandbox.repository(SHOP)
-    teach(engine, root)
-    assert "web/invoice.ts" in engine.talk(root).say("speed up the zorblax")
+    teach(harness, root)
+    assert "web/invoice.ts" in harness.talk(root).say("speed up the zorblax")
     sandbox.git(root, "mv", "web/invoice.ts", "web/bill.ts")
-    eventually(lambda: "web/bill.ts" in engine.context(root, "speed up the zorblax"))
+    eventually(lambda: "web/bill.ts" in harness.context(root, "speed up the zorblax"))
 
 
-def test_files_used_together_and_recent_work_rise(sandbox, engine):
+def test_files_used_together_and_recent_work_rise(sandbox, harness):
     twins = {f"jobs/{name}.py": "def retry_delivery(job):\n    return job.run()\n" for name in ("north", "south")}
     root = sandbox.repository(SHOP | twins)
 
     def lead():
         chances = {
             ranked.file.path: ranked.probability
-            for ranked in engine.route(root, "retry delivery of the cart").ranking.files
+            for ranked in harness.route(root, "retry delivery of the cart").ranking.files
         }
         return chances["jobs/south.py"] / chances["jobs/north.py"]
 
-    before, talk = lead(), engine.talk(root)
+    before, talk = lead(), harness.talk(root)
     for _ in range(3):
         talk.say("ok")
         talk.read("shop/cart.py")
         talk.read("jobs/south.py")
-    assert engine.projects.memory.of(root).recollect(
-        None, parse_query("x"), engine.index(root).builder.snapshot, 0
-    ).companions({"shop/cart.py": 1}).keys() == {"jobs/south.py"}
+    signals = harness.engine.memory.of(root).signals(None, parse_query("x"), (), 0)
+    assert signals.companions({"shop/cart.py": 1}).keys() == {"jobs/south.py"}
     sandbox.write(root, {"jobs/south.py": twins["jobs/south.py"] + "\n"})
-    eventually(lambda: engine.index(root).builder.snapshot.uncommitted == ("jobs/south.py",))
+    eventually(lambda: harness.index(root).builder.snapshot.uncommitted == ("jobs/south.py",))
     assert lead() > 1.1 * before
 
 
 @pytest.mark.parametrize("above", ["", "code"])
-def test_first_prompt_picks_among_the_known_projects_below(sandbox, engine, above):
-    engine.index(sandbox.repository(SHOP, "code/shop"))
-    engine.index(sandbox.repository({"feed.py": "def render_feed(posts):\n    return posts\n"}, "code/blog"))
-    talk, prefix = engine.talk(sandbox.home / above), "" if above else "code/"
+def test_first_prompt_picks_among_the_known_projects_below(sandbox, harness, above):
+    harness.index(sandbox.repository(SHOP, "code/shop"))
+    harness.index(sandbox.repository({"feed.py": "def render_feed(posts):\n    return posts\n"}, "code/blog"))
+    talk, prefix = harness.talk(sandbox.home / above), "" if above else "code/"
     assert talk.say("hello") == ""
     assert f"\n{prefix}blog/feed.py:1-2 render_feed" in talk.say("fix render_feed")
-    assert f"\n{prefix}shop/shop/pricing.py:" in engine.talk(sandbox.home / above).say("fix shipping_cost")
-    assert len(engine.projects.loaded()) == 2
+    assert f"\n{prefix}shop/shop/pricing.py:" in harness.talk(sandbox.home / above).say("fix shipping_cost")
+    assert len(harness.engine.loaded()) == 2
 
 
 def test_ingest_topics_and_forget(sandbox):
@@ -137,10 +136,19 @@ def test_ingest_topics_and_forget(sandbox):
     assert b"zorblax" not in stored and b"quuxator" not in stored
 
 
-def test_retention_is_bounded(sandbox, engine):
-    teach(engine, sandbox.repository(SHOP))
-    memory = engine.projects.memory
-    tables = ("projects", "turns", "touches", "topics", "files")
-    assert all(memory.store.run(f"SELECT 1 FROM {table}") for table in tables)
-    memory.prune(time.time() + 181 * DAY)
-    assert not any(memory.store.run(f"SELECT 1 FROM {table}") for table in tables)
+def test_age_counts_only_once_several_days_of_work_confirm_the_clock(sandbox, harness):
+    root = sandbox.repository(SHOP)
+    teach(harness, root)
+    memory = harness.engine.memory
+
+    def kept():
+        tables = ("turns", "touches", "topics", "files", "journal")
+        return [bool(memory.store.run(f"SELECT 1 FROM {t} WHERE at < ?", time.time() + DAY)) for t in tables]
+
+    for day in (400, 401, 402):
+        assert all(kept())
+        later = time.time() + day * DAY
+        for number in range(5):
+            memory.of(root).begin_turn("later", f"{day} {number}", parse_query("go on"), later)
+        memory.prune(later)
+    assert not any(kept())

@@ -30,9 +30,9 @@ def test_damaged_store_is_set_aside(sandbox, kept_bytes):
     path.write_bytes(damaged := path.read_bytes()[:kept_bytes])
     with closing(Store(path)) as store:
         store.run("SELECT * FROM topics")
-        store.run("INSERT INTO projects VALUES ('p', 1)")
+        store.run("INSERT INTO projects (project, at) VALUES ('p', 1)")
     with closing(Store(path)) as store:
-        assert store.run("SELECT * FROM projects") == [("p", 1)]
+        assert store.run("SELECT project, at FROM projects") == [("p", 1)]
     assert damaged in [aside.read_bytes() for aside in sandbox.home.glob("memory.db.damaged-*")]
 
 

@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from ctxrouted.memory.notes.clues import clues_of
-from ctxrouted.memory.notes.commands import deserves_note
+from ctxrouted.memory.notes.commands import deserves_note, origins_of
 from ctxrouted.memory.notes.extract import EXTRACT_CHARS, cleaned, extract
-from ctxrouted.memory.notes.note import paths_named
 
 TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA2"
 FAILURES = {
@@ -87,7 +86,7 @@ def test_any_output_is_quick_and_gives_a_short_line():
         found = extract(cleaned(text, Path("/shop")))
         deserves_note(text[:10_000])
         clues_of(found.findings)
-        paths_named(text[:10_000], "\n".join(found.findings))
+        origins_of(text[:10_000], text, "/shop", Path("/shop"))
         assert time.thread_time() - began < 0.5
         assert len(found.text.encode().decode()) <= EXTRACT_CHARS
         assert not {"\n", "\x1b", "\0"} & set(found.text)

@@ -1,8 +1,10 @@
+import shutil
 import time
 
 import pytest
 
-from ctxrouted.memory.notes.notebook import MAX_NOTES, Notebook
+from ctxrouted.memory.notes.notebook import MAX_NOTES, Notebook, Run
+from support.visibility import visibility_of
 
 
 def test_a_failure_is_recalled_with_its_date_and_what_ended_it(desk):
@@ -28,7 +30,7 @@ def test_replaying_calls_changes_nothing(desk):
     seen = []
     for _ in range(2):
         for at, (output, failed) in enumerate(calls):
-            desk.book.observe(desk.root, "one", f"c{at}", at, "pytest", output, failed, [], summarise=False)
+            desk.observe(Run("one", f"c{at}", at, "/", "pytest", output, failed, [], is_live=False))
         seen.append(desk.store.run("SELECT * FROM notes ORDER BY id"))
     assert seen[0] == seen[1]
     assert len(seen[0]) == 2
@@ -79,28 +81,48 @@ def test_the_note_with_a_fix_is_preferred_also_after_a_restart(desk):
 @pytest.mark.parametrize(
     ("command", "line", "edit"),
     [
-        ("make", "/home/dev/shop/vault/a.py:3:", "b.py"),
+        ("make", "ROOT/vault/a.py:3:", "b.py"),
         ("make", "/app/vault/a.py:3:", "b.py"),
         ("cd vault && make", "a.py:3:", "b.py"),
         ("mypy vault", "", "b.py"),
         ("make", "", "vault/a.py"),
+        ("make -C vault", "", "b.py"),
+        ("python -m vault.a", "", "b.py"),
+        ("make", "vault/gone.py:3:", "b.py"),
+        ("make", "    at pay (vault/a.py:3:1)\n" + "compiling\n" * 50, "b.py"),
     ],
 )
-def test_a_note_that_names_a_denied_path_is_withheld(desk, command, line, edit):
-    def is_hidden(path):
-        return path.startswith("vault/")
-
-    desk.run(command, f"{line} error: LedgerError")
+@pytest.mark.parametrize("rules", [".gitignore", ".ctxrouteignore"])
+def test_a_note_from_a_hidden_path_is_withheld_even_once_that_is_gone(sandbox, desk, command, line, edit, rules):
+    sandbox.write(desk.root, {"vault/a.py": ""})
+    desk.run(command, f"{line.replace('ROOT', str(desk.root))} error: LedgerError")
     desk.run(command, "", False, [(15, edit)])
     assert desk.recall("LedgerError")
-    assert desk.recall("LedgerError", is_hidden=is_hidden) is None
-    assert desk.texts(is_hidden) == desk.book.search(desk.root, "ledger", 5, is_hidden) == []
+    sandbox.write(desk.root, {rules: "vault/\n"})
+    shutil.rmtree(desk.root / "vault")
+    assert desk.recall("LedgerError") is None
+    assert desk.texts() == desk.book.search(visibility_of(desk.root), "ledger", 5) == []
+
+
+def test_a_note_from_a_hidden_file_of_another_project_is_not_taken(sandbox, desk):
+    sandbox.repository({"vault/a.py": "", "open/a.py": "", ".ctxrouteignore": "vault/"}, "other")
+    for folder in ("vault", "open"):
+        desk.run(f"python ../other/{folder}/a.py", f"error: {folder}")
+    assert desk.store.run("SELECT extract FROM notes") == [("error: open",)]
+
+
+def test_libraries_output_and_words_like_paths_withhold_no_note(sandbox, desk):
+    rules = ".venv\nbuild/\nlib/\n*.log\n"
+    sandbox.write(desk.root, {".gitignore": rules, ".ctxrouteignore": "tmp/", ".venv/bin/pytest": "", "build/a.o": ""})
+    output = 'File "/usr/lib/python3/json/decoder.py", line 3\nValueError: console.log(process.env) in /tmp/a/b.py'
+    desk.run(".venv/bin/pytest && npm run build", output)
+    assert len(desk.texts()) == 1
 
 
 def test_forgetting_leaves_no_trace_even_of_queued_notes(desk, tmp_path):
     desk.run()
     for number in range(30):
-        desk.book.observe(desk.root, f"s{number}", "c", desk.start, "pytest", desk.failure, True, [])
+        desk.observe(Run(f"s{number}", "c", desk.start, "/", "pytest", desk.failure, True, []))
     desk.store.erase(["notes"], desk.root)
     desk.book.forget(desk.root)
     desk.book.flush()
@@ -110,7 +132,7 @@ def test_forgetting_leaves_no_trace_even_of_queued_notes(desk, tmp_path):
 
 def test_notes_are_bounded_and_recall_stays_quick(desk):
     for number in range(MAX_NOTES + 5):
-        desk.run(f"pytest -k k{number}", f"FAILED t.py::test_case_{number} - KeyError: 'k{number}'", summarise=False)
+        desk.run(f"pytest -k k{number}", f"FAILED t.py::test_case_{number} - KeyError: 'k{number}'", is_live=False)
     assert desk.book.stats(desk.root)["notes"] == MAX_NOTES
     assert desk.recall("test_case_0") is None
     prompt = "".join(f"Step {n}: the total_{n} of the cart raises KeyError\n" for n in range(60)) + "test_case_900"

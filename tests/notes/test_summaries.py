@@ -62,7 +62,8 @@ def test_both_ways_are_redacted_and_bounded(desk, api, monkeypatch):
     assert TOKEN not in body and len(body) < 8000 and "claude-haiku-5-5" in body
     text = desk.recall("test_total_rounds_up").text
     assert "The cart in shop/cart.py lacks [REDACTED]" in text and len(text) < 400
-    assert desk.texts(lambda path: path == "shop/cart.py") == []
+    (desk.root / ".ctxrouteignore").write_text("shop/")
+    assert desk.texts() == []
     assert desk.book.problem is None
 
 
@@ -82,7 +83,7 @@ def test_the_extract_stays_when_the_model_fails(desk, api, caplog, status, probl
 
 
 def test_nothing_is_sent_unless_the_user_asks(desk, api, sandbox):
-    desk.run(summarise=False)
+    desk.run(is_live=False)
     configure(api.settings)
     desk.root = sandbox.write(sandbox.home / "shop", {".ctxroute.toml": 'compression = "anthropic"'})
     desk.run()

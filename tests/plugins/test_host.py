@@ -7,6 +7,7 @@ import pytest
 
 from ctxroute.text.wrapper import CLOSING, utf16_length
 from ctxrouted.handlers.continuity.handler import WELCOME
+from ctxrouted.handlers.guardrails import guard, host
 from support.shop import SHOP
 
 EXAMPLE = re.search(
@@ -16,7 +17,7 @@ HEAD = "import time\nfrom ctxroute.plugin import Plugin, Reply\nclass Migrations
 
 
 @pytest.fixture
-def install(sandbox, engine, monkeypatch, request):
+def install(sandbox, harness, monkeypatch, request):
     def as_package(source):
         module = f"plugin_{abs(hash(request.node.name))}"
         files = {
@@ -25,8 +26,8 @@ def install(sandbox, engine, monkeypatch, request):
             "mine-1.dist-info/entry_points.txt": f"[ctxroute.plugins]\nmine = {module}:Migrations\n",
         }
         monkeypatch.syspath_prepend(sandbox.write(sandbox.home / "site", files))
-        engine.dispatcher.plugins.discover().result()
-        return engine.talk(sandbox.repository(SHOP))
+        harness.dispatcher.plugins.discover().result()
+        return harness.talk(sandbox.repository(SHOP))
 
     return as_package
 
@@ -43,19 +44,32 @@ def test_example_from_the_docs(install):
 @pytest.mark.parametrize(
     "body", ["raise SystemExit(2)", "1 / 0", "time.sleep(2)", "return 'text'", "return Reply(context=3)"]
 )
-def test_faulty_plugin_never_costs_a_prompt_and_is_disabled(install, engine, body):
+def test_faulty_plugin_never_costs_a_prompt_and_rests_in_that_project(install, harness, monkeypatch, body):
     talk = install(f"{HEAD}    def before_prompt(self, event, context): {body}\n")
     for name in ("evict_idle", "shipping_cost", "decode_token", "add_item"):
         began = time.monotonic()
         assert f"def {name}" in talk.say(f"explain {name}")
         assert time.monotonic() - began < 1
-    entry = engine.dispatcher.plugins.find("mine")
-    assert entry.calls.total() == 3 and "disabled after faults" in entry.why_off(None)
+    entry = harness.dispatcher.plugins.find("mine")
+    assert entry.calls.total() == 3 and "after faults" in entry.why_off(talk.root)
+    assert entry.why_off(talk.root.parent / "another") is None
+    monkeypatch.setattr(host, "REST_SECONDS", 0)
+    assert entry.why_off(talk.root) is None
 
 
-def test_plugin_that_does_not_import(install, engine):
+def test_the_guard_outlasts_its_own_faults(sandbox, harness, monkeypatch):
+    talk = harness.talk(sandbox.repository(SHOP))
+    with monkeypatch.context() as patch:
+        patch.setattr(guard, "judge", lambda *_: 1 / 0)
+        for _ in range(5):
+            talk.tool("PreToolUse.Bash", {"command": "ls"})
+    talk.tool("PreToolUse.Bash", {"command": "rm -rf ~"})
+    assert talk.reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_plugin_that_does_not_import(install, harness):
     assert "def evict_idle" in install("import missing_module").say("explain evict_idle")
-    assert "missing_module" in engine.dispatcher.plugins.find("mine").why_off(None)
+    assert "missing_module" in harness.dispatcher.plugins.find("mine").why_off(None)
 
 
 def test_halting_a_prompt_and_never_waking_the_agent(install):
@@ -94,8 +108,8 @@ def test_switching_takes_effect_at_once(sandbox):
     assert "there is no plugin 'nope'" in plugins("enable", "nope", check=False).stderr
 
 
-def test_an_ordinary_hour_raises_no_notice(sandbox, engine):
-    talk, replies = engine.talk(sandbox.repository(SHOP)), []
+def test_an_ordinary_hour_raises_no_notice(sandbox, harness):
+    talk, replies = harness.talk(sandbox.repository(SHOP)), []
     send = talk.send
     talk.send = lambda payload: replies.append((payload["hook_event_name"], send(payload))) or replies[-1][1]
 

@@ -4,8 +4,8 @@ from support.shop import SHOP
 
 
 @pytest.fixture
-def talk(sandbox, engine):
-    return engine.talk(sandbox.repository(SHOP))
+def talk(sandbox, harness):
+    return harness.talk(sandbox.repository(SHOP))
 
 
 def run(talk, error=None, seconds=0.1):

@@ -8,8 +8,8 @@ PATH = "shop/pricing.py"
 
 
 @pytest.fixture
-def talk(sandbox, engine):
-    return engine.talk(sandbox.repository(SHOP), transcript_path=str(sandbox.home / "t.jsonl"))
+def talk(sandbox, harness):
+    return harness.talk(sandbox.repository(SHOP), transcript_path=str(sandbox.home / "t.jsonl"))
 
 
 def write(talk, path=PATH):
@@ -72,11 +72,11 @@ def test_files_met_through_the_shell(talk):
     assert [write(talk, "shop/auth/tokens.py"), write(talk, "made.py")] == [None, None]
 
 
-def test_what_was_read_follows_a_rename_but_not_a_deletion(sandbox, engine):
-    talk = engine.talk(sandbox.repository(SHOP | {"twin.py": SHOP["shop/cart.py"] + "# other\n"}))
+def test_what_was_read_follows_a_rename_but_not_a_deletion(sandbox, harness):
+    talk = harness.talk(sandbox.repository(SHOP | {"twin.py": SHOP["shop/cart.py"] + "# other\n"}))
     talk.read("shop/cart.py"), talk.read("shop/auth/tokens.py")
     (talk.root / "shop/cart.py").unlink()
     (talk.root / "shop/auth/tokens.py").rename(talk.root / "moved.py")
-    engine.index(talk.root).rescan()
+    harness.index(talk.root).rescan()
     assert [write(talk, "twin.py"), write(talk, "moved.py")] == ["deny", None]
     assert talk.tool("PreToolUse.Edit", {"file_path": str(talk.root / "moved.py"), "old_string": "json.loads"}) == ""

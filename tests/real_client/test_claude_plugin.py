@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import ctxroute
+from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.config import switches
 from ctxroute.control import daemon
 from ctxroute.install import claude as settings
@@ -65,7 +66,7 @@ def test_a_damaged_launcher_blocks_nothing(sandbox, plugin, project):
 
 @pytest.mark.parametrize("in_project", [False, True])
 def test_it_gives_way_to_a_live_hook_only(sandbox, plugin, project, in_project):
-    path = settings.project_settings(project) if in_project else settings.user_settings()
+    path = local_settings(project) if in_project else user_settings()
     settings.install(path)
     assert launch(sandbox, plugin, project / "shop") == ""
     path.write_text(json.dumps(json.loads(path.read_text())))

@@ -7,7 +7,7 @@ from support.models import make_model
 from support.shop import SHOP
 
 
-def test_prompts_find_their_file(sandbox, engine):
+def test_prompts_find_their_file(sandbox, harness):
     root = sandbox.repository(SHOP)
     cases = {
         "why does renderInvoice print undefined?": "web/invoice.ts",
@@ -19,58 +19,58 @@ def test_prompts_find_their_file(sandbox, engine):
         "update the docs on rolling back a deploy": "docs/deploying.md",
         "add a test for the cart total": "tests/test_cart.py",
     }
-    assert {prompt: engine.ranked(root, prompt)[0] for prompt in cases} == cases
-    assert [prompt for prompt, path in cases.items() if path not in engine.context(root, prompt)] == []
+    assert {prompt: harness.ranked(root, prompt)[0] for prompt in cases} == cases
+    assert [prompt for prompt, path in cases.items() if path not in harness.context(root, prompt)] == []
 
 
-def test_attached_file_is_not_sent_again_but_its_neighbours_are(sandbox, engine):
-    context = engine.context(sandbox.repository(SHOP), "@shop/cart.py the total is wrong")
+def test_attached_file_is_not_sent_again_but_its_neighbours_are(sandbox, harness):
+    context = harness.context(sandbox.repository(SHOP), "@shop/cart.py the total is wrong")
     assert "shop/cart.py:" not in context
     assert "shop/pricing.py" in context
 
 
-def test_chat_gets_nothing(sandbox, engine):
+def test_chat_gets_nothing(sandbox, harness):
     root = sandbox.repository(SHOP)
     prompts = ["", "yes", "thanks, that works", "commit this", "/clear", "what time is it?", "好的", "?", "\ud83d"]
-    assert [prompt for prompt in prompts if engine.context(root, prompt)] == []
+    assert [prompt for prompt in prompts if harness.context(root, prompt)] == []
 
 
 @pytest.mark.parametrize("files", [{}, {"empty.py": ""}, {"a.png": "x"}])
-def test_project_with_nothing_in_it(sandbox, engine, files):
-    assert engine.context(sandbox.repository(files), "fix apply_discount in cart.py") == ""
+def test_project_with_nothing_in_it(sandbox, harness, files):
+    assert harness.context(sandbox.repository(files), "fix apply_discount in cart.py") == ""
 
 
 @pytest.mark.parametrize("typed", ["aply_discount", "apply_dicsount", "apply_discounnt", "applu_discount"])
-def test_typo_in_a_name(sandbox, engine, typed):
-    assert "def apply_discount" in engine.context(sandbox.repository(SHOP), f"explain {typed}")
+def test_typo_in_a_name(sandbox, harness, typed):
+    assert "def apply_discount" in harness.context(sandbox.repository(SHOP), f"explain {typed}")
 
 
-def test_short_question_about_a_subject(sandbox, engine):
+def test_short_question_about_a_subject(sandbox, harness):
     root = sandbox.repository(SHOP)
-    assert "shop/pricing.py" in engine.context(root, "how does shipping work?")
-    assert engine.context(root, "how does TCP work?") == ""
+    assert "shop/pricing.py" in harness.context(root, "how does shipping work?")
+    assert harness.context(root, "how does TCP work?") == ""
 
 
-def test_line_named_by_number(sandbox, engine):
+def test_line_named_by_number(sandbox, harness):
     assert ("shop/auth/session.py", 27) in sent_lines(
-        engine.context(sandbox.repository(SHOP), "shop/auth/session.py:27")
+        harness.context(sandbox.repository(SHOP), "shop/auth/session.py:27")
     )
 
 
-def test_one_named_function_gets_a_short_reply(sandbox, engine):
-    context = engine.context(sandbox.repository(SHOP), "what does evict_idle do?")
+def test_one_named_function_gets_a_short_reply(sandbox, harness):
+    context = harness.context(sandbox.repository(SHOP), "what does evict_idle do?")
     assert "def evict_idle" in context and len(context) < 1500
 
 
 def test_concept_finds_code_that_does_not_use_the_word(sandbox, monkeypatch, request):
     monkeypatch.setenv("CTXROUTE_MODEL", str(make_model(sandbox.home / "model")))
-    engine, root = request.getfixturevalue("engine"), sandbox.repository(SHOP)
-    assert engine.ranked(root, "where is the postage?")[0] == "shop/pricing.py"
-    assert engine.ranked(root, "how does authentication work?")[0].startswith("shop/auth/")
+    harness, root = request.getfixturevalue("harness"), sandbox.repository(SHOP)
+    assert harness.ranked(root, "where is the postage?")[0] == "shop/pricing.py"
+    assert harness.ranked(root, "how does authentication work?")[0].startswith("shop/auth/")
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_prompt_gives_probabilities(sandbox, engine, seed):
+def test_any_prompt_gives_probabilities(sandbox, harness, seed):
     chance, root = random.Random(seed), sandbox.repository(SHOP)
     words = [
         *" ".join(SHOP.values()).split(),
@@ -82,7 +82,7 @@ def test_any_prompt_gives_probabilities(sandbox, engine, seed):
         "\0",
     ]
     for _ in range(100):
-        ranking = engine.route(root, " ".join(chance.choices(words, k=chance.choice([1, 2, 5, 300])))).ranking
+        ranking = harness.route(root, " ".join(chance.choices(words, k=chance.choice([1, 2, 5, 300])))).ranking
         assert 0 <= ranking.needs_code <= 1
         assert not ranking.files or sum(ranked.probability for ranked in ranking.files) == pytest.approx(1, abs=1e-3)
         assert sum(span.probability for span in ranking.spans) <= 1.001

@@ -41,9 +41,9 @@ LANGUAGES = {
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_innermost_frame_is_sent(sandbox, engine, language):
+def test_innermost_frame_is_sent(sandbox, harness, language):
     path, function, trace = LANGUAGES[language]
     source = "".join(function.format(f"s{number}") for number in range(60))
     root = sandbox.repository(SHOP | {path.format(name): source for name in ("inner", "outer", "bystander")})
-    assert (path.format("inner"), 83) in sent_lines(engine.context(root, trace))
-    assert set(engine.ranked(root, trace)[:2]) == {path.format("inner"), path.format("outer")}
+    assert (path.format("inner"), 83) in sent_lines(harness.context(root, trace))
+    assert set(harness.ranked(root, trace)[:2]) == {path.format("inner"), path.format("outer")}

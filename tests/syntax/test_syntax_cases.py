@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from ctxroute.repo.file_types import file_type
 from ctxrouted.index.syntax.extract import extract
-from ctxrouted.index.syntax.languages import language_of
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from ctxrouted.index.syntax.languages import language_of
     ],
 )
 def test_language_of(path, language):
-    assert language_of(path) == language
+    assert file_type(path).language == language
 
 
 def test_only_extract_loads_tree_sitter():

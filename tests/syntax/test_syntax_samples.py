@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from ctxroute.repo.file_types import file_type
 from ctxrouted.index.syntax.extract import extract
-from ctxrouted.index.syntax.languages import LANGUAGES, language_of
+from ctxrouted.index.syntax.languages import LANGUAGES
 from syntax.expected_syntax import EXPECTED
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -16,12 +17,12 @@ def row(symbol):
 
 
 def test_every_language_has_a_sample():
-    assert {language_of(name) for name in EXPECTED} == set(LANGUAGES)
+    assert {file_type(name).language for name in EXPECTED} == set(LANGUAGES)
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_sample(name):
-    syntax, expected = extract((SAMPLES / name).read_bytes(), language_of(name)), EXPECTED[name]
+    syntax, expected = extract((SAMPLES / name).read_bytes(), file_type(name).language), EXPECTED[name]
     assert list(map(row, syntax.symbols)) == [
         " ".join(line.split()) for line in expected["symbols"].strip().split("\n")
     ]
@@ -68,7 +69,7 @@ def assert_sound(text, language):
 def test_garbled_samples_give_nested_symbols_in_range(name):
     text, rng = (SAMPLES / name).read_text(), random.Random(name)
     for _ in range(200):
-        assert_sound(garble(text, rng), language_of(name))
+        assert_sound(garble(text, rng), file_type(name).language)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -1,5 +1,6 @@
 """What happens in a conversation, whichever agent reports it, and what ctxroute answers."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +18,11 @@ class Place:
     agent_config: Path  # holds the user's deny rules
     process: str = ""  # the agent's process id
     compact_window: int = 0  # in tokens, if the agent's environment sets one
+
+    @staticmethod
+    def nowhere(root: Path) -> "Place":
+        """In the project, with none of the user's own settings."""
+        return Place(root, None, Path(os.devnull))
 
     def root(self) -> Path | None:
         return find_root(self.cwd, self.start)

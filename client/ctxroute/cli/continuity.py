@@ -4,9 +4,11 @@ from datetime import datetime
 
 import click
 
-from ctxroute.cli.shared import as_json_option, current_folder, current_root
+from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root
+from ctxroute.config import switches
 from ctxroute.control import daemon
-from ctxroute.repo.specs import find_specs
+from ctxroute.privacy.specs import visible_specs
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.text.wrapper import printable
 
 
@@ -14,7 +16,9 @@ from ctxroute.text.wrapper import printable
 @as_json_option
 def specs(as_json: bool) -> None:
     """List this project's unfinished specs."""
-    found = find_specs(current_root())
+    root = current_root()
+    switches.require_on(root)
+    found = visible_specs(Visibility(root, current_place()))
     if as_json:
         click.echo(json.dumps({"specs": [asdict(spec) for spec in found]}))
         return

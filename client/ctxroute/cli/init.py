@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from ctxroute import agents
+from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.cli.index import index_and_report
 from ctxroute.cli.shared import current_folder, current_place, warn_of_settings
 from ctxroute.config import switches
@@ -55,7 +56,7 @@ def uninstall(project: bool, agent: str) -> None:
         _remove_from_other(agent)
         return
     root = require_root(current_folder()) if project else current_place().root()
-    paths = [*([] if project else [claude.user_settings()]), *([claude.project_settings(root)] if root else [])]
+    paths = [*([] if project else [user_settings()]), *([local_settings(root)] if root else [])]
     if not project and service.is_installed() and service.uninstall():
         click.echo("Removed the service.")
     if not project and daemon.stop():
@@ -76,7 +77,7 @@ def _refuse_project(agent: str, project: bool) -> None:
 
 
 def _add_to_claude(root: Path | None, project: bool, no_statusline: bool) -> None:
-    path = claude.project_settings(root) if project and root else claude.user_settings()
+    path = local_settings(root) if project and root else user_settings()
     outcome = claude.install(path, status_line=not no_statusline)
     click.echo(f"Added the hooks to {path}." if outcome.changed else f"The hooks are already in {path}.")
     if not no_statusline:

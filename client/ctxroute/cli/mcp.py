@@ -1,5 +1,6 @@
 import contextlib
 import json
+import os
 import sys
 import threading
 from pathlib import Path
@@ -37,6 +38,7 @@ class _Bridge:
     """Each message goes to the server inside the daemon as one request."""
 
     def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("CLAUDE_PID", str(os.getppid()))  # the agent's command line may hold deny rules
         self._project = json.dumps(daemon.request(folder))
         self._version = ""
         self._writing = threading.Lock()

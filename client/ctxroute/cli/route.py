@@ -4,7 +4,6 @@ from ctxroute.cli.index import wait_for_index
 from ctxroute.cli.shared import current_folder, current_place, current_root, text_of
 from ctxroute.config import switches
 from ctxroute.control import daemon
-from ctxroute.hook import is_disabled
 
 
 @click.command(epilog='Example: ctxroute route "why does login drop the session?"')
@@ -12,7 +11,7 @@ from ctxroute.hook import is_disabled
 def route(prompt: tuple[str, ...]) -> None:
     """Print what a new conversation would be sent for PROMPT (- reads standard input)."""
     root, text = current_root(), text_of(prompt)
-    if reason := "switched off by CTXROUTE_DISABLED" if is_disabled() else switches.why_off(root):
+    if reason := switches.why_off_in_shell(root):
         click.echo(f"Nothing would be sent: ctxroute is {reason}.", err=True)
         return
     if daemon.ensure():

@@ -6,6 +6,7 @@ import click
 
 from ctxroute.cli.index import wait_for_index
 from ctxroute.cli.shared import as_json_option, current_folder, current_place, current_root, text_of
+from ctxroute.config import switches
 from ctxroute.control import daemon
 from ctxroute.text.wrapper import printable
 
@@ -28,6 +29,7 @@ def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
 
 
 def _results(root: Path, text: str, limit: int) -> list[dict[str, Any]]:
+    switches.require_on(root)
     if daemon.ensure():
         wait_for_index(root)
         return list(daemon.call("/search", daemon.request(current_folder(), prompt=text, limit=limit))["results"])

@@ -11,7 +11,7 @@ from ctxroute.agents.events import Place
 from ctxroute.config.keywords import load_keywords
 from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
-from ctxroute.privacy.deny import deny_rules
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.project import require_root
 from ctxroute.repo.sources import decode
 
@@ -37,8 +37,7 @@ def current_root() -> Path:
 
 
 def warn_of_settings(root: Path | None) -> None:
-    place = current_place()
-    own = deny_rules(root, place.start, place.agent_config).problems + load_keywords(root).problems if root else ()
+    own = Visibility(root, current_place()).problems + load_keywords(root).problems if root else ()
     for problem in (*load_settings(root).problems, *own):
         click.echo(f"Warning: {problem}", err=True)
 

@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 from ctxroute.agents.claude.hooks import MAX_PAYLOAD_BYTES
+from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.cli.shared import as_json_option, current_place, warn_of_settings
 from ctxroute.config import switches
 from ctxroute.control import daemon
 from ctxroute.doctor.registration import plugin_launcher, read_layers
-from ctxroute.hook import is_disabled
 from ctxroute.install import claude
 from ctxroute.repo.sources import MAX_BYTES
 
@@ -19,10 +19,10 @@ def status(as_json: bool) -> None:
     """Show whether ctxroute is installed, switched on and running."""
     root = current_place().root()
     warn_of_settings(root)
-    settings = [claude.user_settings(), *([claude.project_settings(root)] if root else [])]
+    settings = [user_settings(), *([local_settings(root)] if root else [])]
     installed = [str(path) for path in settings if claude.is_installed(path)]
     installed += ["the Claude Code plugin"] if plugin_launcher(read_layers(root)) else []
-    off = "switched off by CTXROUTE_DISABLED" if is_disabled() else switches.why_off(root)
+    off = switches.why_off_in_shell(root)
     try:
         report, trouble = daemon.call("/status", seconds=3), None
     except daemon.Unavailable as error:

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import time
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ from ctxroute import transport
 from ctxroute.config import switches
 from ctxroute.control import launch, lock
 from ctxroute.errors import CtxrouteError
-from ctxroute.hook import FORWARDED
 
 START_SECONDS = 30
 
@@ -28,16 +26,15 @@ def call(target: str, body: dict[str, Any] | None = None, seconds: float = 10) -
         raise Unavailable("the daemon does not answer; run `ctxrouted restart`") from error
     except OSError as error:
         raise Unavailable("the daemon is not running; run `ctxrouted start`") from error
-    return decoded(status, reply)
+    return _decoded(status, reply)
 
 
 def request(folder: Path, **fields: Any) -> dict[str, Any]:
     """The body of a call about the project around `folder`."""
-    environment = {name: os.environ[name] for name in FORWARDED if name in os.environ}
-    return {"cwd": str(folder), "environment": environment, **fields}
+    return {"cwd": str(folder), "environment": launch.agent_environment(), **fields}
 
 
-def decoded(status: int, reply: bytes) -> Any:
+def _decoded(status: int, reply: bytes) -> Any:
     if status == transport.OUTDATED:
         raise Unavailable("the daemon was from another version and has quit; run `ctxrouted start`")
     if status != transport.OK:

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import json
 import os
 import sys
 import time
@@ -12,6 +13,7 @@ from ctxroute import locations
 from ctxroute.config import switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import private_folder
+from ctxroute.transport import FORWARDED
 
 FIRST_RETRY_SECONDS = 5
 LAST_RETRY_SECONDS = 600
@@ -64,13 +66,25 @@ def forget_attempts() -> None:
     (runtime_folder() / "attempts").unlink(missing_ok=True)
 
 
+def agent_environment() -> dict[str, str]:
+    """The variables that say where the agent runs, and so which rules it has."""
+    return {name: os.environ[name] for name in FORWARDED if name in os.environ}
+
+
 def daemon_environment() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if k.upper() in _KEPT_NAMES or k.startswith(_KEPT_PREFIXES)}
 
 
 def spawn(root: Path | None = None) -> None:
     """Run the daemon detached. It forks twice because the host kills a timed-out hook's descendants."""
-    command = [sys.executable, "-P", "-m", "ctxrouted", "serve", *([str(root)] if root else [])]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "ctxrouted",
+        "serve",
+        *([str(root), json.dumps(agent_environment())] if root else []),
+    ]
     kept = daemon_environment()
     if child := os.fork():
         os.waitpid(child, 0)

@@ -15,13 +15,19 @@ from ctxroute.doctor.finding import Finding
 from ctxroute.doctor.firing import fire
 from ctxroute.doctor.registration import Layer, check_registration, plugin_launcher, read_layers
 from ctxroute.errors import CtxrouteError
-from ctxroute.hook import is_disabled
 from ctxroute.install.hooks import hook_command, is_live
-from ctxroute.privacy.deny import deny_rules
+from ctxroute.privacy.visibility import Visibility
+from ctxroute.repo.project import marked_root
+
+INDEX_SECONDS = 2
 
 Status = dict[str, Any]
 
 _LOGS = "See `ctxrouted logs`, then run `ctxrouted restart`."
+_ACCESS = (
+    "Give the daemon access (on macOS, Full Disk Access for its Python), or let your terminal start it: "
+    "`ctxrouted service uninstall`, then `ctxrouted restart`."
+)
 _WATCHES = "On Linux: sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024"
 _MODEL = "Check the `model` setting and your connection to huggingface.co, then run `ctxrouted restart`."
 
@@ -32,18 +38,21 @@ def examine(place: Place) -> tuple[list[Finding], Status | None]:
     layers = read_layers(root)
     launcher = plugin_launcher(layers)
     reached, status = _reach_daemon()
+    refusal = _try_indexing(place) if status else None
+    status = status and daemon.call("/status")
     findings = [
         *check_registration(layers, launcher is not None),
         *_check_own_settings(root, place),
         *reached,
         *_check_service(),
         *_fire_hooks(layers, launcher, status is not None),
-        *(check_status(status, root) if status else ()),
+        *(check_status(status, root, refusal) if status else ()),
     ]
     return findings, status
 
 
-def check_status(status: Status, root: Path | None) -> Iterator[Finding]:
+def check_status(status: Status, root: Path | None, refusal: str | None = None) -> Iterator[Finding]:
+    """`refusal` is why the daemon would not index the project."""
     if status["version"] == __version__:
         yield Finding("versions", "ok", f"the program and the daemon are both {__version__}")
     else:
@@ -51,7 +60,9 @@ def check_status(status: Status, root: Path | None) -> Iterator[Finding]:
         yield Finding("versions", "warn", detail, "Run `scripts/install` in the newer checkout, then `ctxroute init`.")
     for name, faults in status["faulty_plugins"].items():
         yield Finding("plugins", "warn", f"{name}: {faults[-1]}", _LOGS)
-    if project := next((each for each in status["projects"] if each["root"] == str(root)), None):
+    if refusal:
+        yield Finding("index", "fail", refusal, _ACCESS if "may not" in refusal else _LOGS)
+    elif project := next((each for each in status["projects"] if each["root"] == str(root)), None):
         yield from _check_project(project, status["model"])
     else:
         detail = "none is loaded here, so the watches and the model were not checked"
@@ -64,7 +75,7 @@ def _check_project(project: Status, model: str) -> Iterator[Finding]:
     yield _part("watches", off.get("watching"), "within the system's limits", _WATCHES)
     fix = "Wait for it; `ctxroute status` shows progress." if project["progress"] else _MODEL
     yield _part("model", None if model == "none" else off.get("vectors"), model, fix)
-    for part in ("learning", "summaries", "cache"):
+    for part in ("graph", "history", "status", "learning", "summaries", "cache"):
         if part in off:
             yield Finding(part, "warn", off[part], _LOGS)
 
@@ -74,14 +85,12 @@ def _part(check: str, problem: str | None, otherwise: str, fix: str, fatal: bool
 
 
 def _check_own_settings(root: Path | None, place: Place) -> Iterator[Finding]:
-    denials = deny_rules(root, place.start, place.agent_config).problems if root else ()
+    denials = Visibility(root, place).problems if root else ()
     for problem in (*load_settings(root).problems, *denials):
         yield Finding("settings", "warn", problem, "Correct that file.")
-    if is_disabled():
-        yield Finding("switch", "fail", "switched off by CTXROUTE_DISABLED", "Unset that variable.")
-    elif reason := switches.why_off(root):
+    if reason := switches.why_off_in_shell(root):
         detail, _, fix = reason.partition("; ")
-        yield Finding("switch", "fail", detail, f"{fix}.")
+        yield Finding("switch", "fail", detail, f"{fix[0].upper()}{fix[1:]}.")
     if not shutil.which("git"):
         yield Finding("git", "warn", "not on the PATH, so history is not used", "Install git.")
 
@@ -98,6 +107,18 @@ def _reach_daemon() -> tuple[list[Finding], Status | None]:
     except (CtxrouteError, OSError) as error:
         return [socket, Finding("daemon", "fail", str(error), _LOGS)], None
     return [socket, Finding("daemon", "ok", f"process {status['pid']}, {status['memory_mb']} MB")], status
+
+
+def _try_indexing(place: Place) -> str | None:
+    """Have the daemon load the project, if this is one. Returns why it could not."""
+    root = marked_root(place.cwd, place.start)
+    if root is None or switches.why_off(root):
+        return None
+    try:
+        daemon.call("/index", daemon.request(root, seconds=INDEX_SECONDS))
+    except CtxrouteError as error:
+        return str(error)
+    return None
 
 
 def _check_service() -> Iterator[Finding]:

@@ -1,22 +1,24 @@
 """What Claude Code's settings say about our hooks."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ctxroute.agents.claude.settings import (
+    config_folder,
+    local_settings,
+    managed_settings,
+    shared_settings,
+    user_settings,
+)
 from ctxroute.agents.fields import field, items, text
 from ctxroute.doctor.finding import Finding
 from ctxroute.errors import CtxrouteError
-from ctxroute.install import claude, settings_file
+from ctxroute.install import settings_file
 from ctxroute.install.hooks import EVENTS, hook_command, is_live, is_ours
 from ctxroute.install.settings_file import AgentSettings
 
-_MANAGED = Path(
-    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code",
-    "managed-settings.json",
-)
 # The host ignores a whole file over one value of the wrong type.
 _TYPES = {"hooks": dict, "statusLine": dict, "permissions": dict, "env": dict, "disableAllHooks": bool}
 
@@ -29,7 +31,7 @@ class Layer:
 
     @property
     def is_users(self) -> bool:
-        return self.path == claude.user_settings()
+        return self.path == user_settings()
 
     def commands(self, event: str | None = None) -> set[str]:
         """Our hook commands, for one event or for any."""
@@ -40,13 +42,13 @@ class Layer:
 
 def read_layers(root: Path | None) -> list[Layer]:
     """From the weakest to the strongest."""
-    project = [root / ".claude/settings.json", claude.project_settings(root)] if root else []
-    return [_read(path) for path in (claude.user_settings(), *project, _MANAGED)]
+    project = [shared_settings(root), local_settings(root)] if root else []
+    return [_read(path) for path in (user_settings(), *project, *map(Path, reversed(managed_settings())))]
 
 
 def plugin_launcher(layers: list[Layer]) -> Path | None:
     """The launcher of our plugin, if that is installed and enabled."""
-    installed = _read(claude.config_folder() / "plugins/installed_plugins.json").settings.get("plugins")
+    installed = _read(config_folder() / "plugins/installed_plugins.json").settings.get("plugins")
     for name in installed if isinstance(installed, dict) else ():
         if name.startswith("ctxroute@") and _in_force(layers, "enabledPlugins", name):
             for entry in items(installed, name):
@@ -58,8 +60,9 @@ def check_registration(layers: list[Layer], has_plugin: bool) -> Iterator[Findin
     for layer in layers:
         if layer.problem:
             yield Finding("settings", "fail", layer.problem, "Correct the file; Claude Code ignores it as it is.")
+    managed = [layer for layer in layers if str(layer.path) in managed_settings()]
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
-        if path := _in_force(layers if key == "disableAllHooks" else layers[-1:], key):
+        if path := _in_force(layers if key == "disableAllHooks" else managed, key):
             yield Finding(key, "fail", f"{path} keeps the hooks from running", f"Remove {key} from that file.")
     holders = [layer for layer in layers if layer.commands()]
     yield from map(_check_hooks, holders)

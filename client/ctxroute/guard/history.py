@@ -4,10 +4,12 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from ctxroute.guard.effects import Arguments, arguments_of
 from ctxroute.guard.rules import Violation
+from ctxroute.text.programs import git_words
 from ctxroute.text.shell import UNKNOWN, Command, absolute
 
 MAX_SECONDS = 0.4  # for all the questions to git about one script
@@ -32,15 +34,13 @@ def losses(commands: list[Command]) -> Iterator[Violation]:
 
 
 def _split(command: Command) -> tuple[str, str, Arguments]:
-    folder, words = command.cwd, iter(command.words[1:])
-    for word in words:
-        if word == "-C":
-            folder = absolute(next(words, ""), folder)
-        elif word in ("-c", "--git-dir", "--work-tree"):
-            next(words, "")
-        elif not word.startswith("-"):
-            return folder, word, arguments_of(list(words), "-e --exclude -o --push-option -m")
-    return folder, "", arguments_of([])
+    """The folder that a git command works in, its verb, and its arguments."""
+    words = git_words(command)
+    folder = command.cwd
+    for option, value in pairwise(command.words[: len(command.words) - len(words)]):
+        if option == "-C":
+            folder = absolute(value, folder)
+    return folder, "".join(words[:1]), arguments_of(words[1:], "-e --exclude -o --push-option -m")
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,14 @@
-"""Where Claude Code keeps its settings, and installing the hooks and the status line there."""
+"""Installing the hooks and the status line in Claude Code's settings."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
+from ctxroute.agents.claude.settings import LOCAL_NAME, SHARED_NAME, user_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import claude_statusline, hook_entries, settings_file
 from ctxroute.install.git_exclude import keep_out_of_git
 from ctxroute.install.settings_file import AgentSettings, Outcome, ShapeError
-
-__all__ = [
-    "Outcome",
-    "config_folder",
-    "has_status_line",
-    "install",
-    "is_installed",
-    "project_settings",
-    "uninstall",
-    "user_settings",
-]
-
-_PROJECT_FILE = "settings.local.json"
-
-
-def config_folder() -> Path:
-    return Path(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")).absolute()
-
-
-def user_settings() -> Path:
-    return config_folder() / "settings.json"
-
-
-def project_settings(root: Path) -> Path:
-    return root / ".claude" / _PROJECT_FILE
 
 
 def install(path: Path, *, status_line: bool = True) -> Outcome:
@@ -44,7 +20,7 @@ def install(path: Path, *, status_line: bool = True) -> Outcome:
 
     _refuse_escape(path)
     outcome = settings_file.edit(path, with_ours)
-    if path.name == _PROJECT_FILE and not keep_out_of_git(path.resolve()):
+    if path.name == LOCAL_NAME and not keep_out_of_git(path.resolve()):
         return replace(outcome, warning=f"{path} holds paths of this machine, and git would commit it.")
     return outcome
 
@@ -74,7 +50,7 @@ def has_status_line(path: Path) -> bool:
 
 
 def _overridden_by(path: Path) -> list[Path]:
-    return [path.with_name("settings.json"), user_settings()] if path.name == _PROJECT_FILE else []
+    return [path.with_name(SHARED_NAME), user_settings()] if path.name == LOCAL_NAME else []
 
 
 def _may_set_status_line(path: Path) -> bool:
@@ -86,7 +62,7 @@ def _may_set_status_line(path: Path) -> bool:
 
 def _refuse_escape(path: Path) -> None:
     """A repository is not trusted to choose which of the user's files gets written."""
-    if path.name != _PROJECT_FILE:
+    if path.name != LOCAL_NAME:
         return
     target = Path(os.path.realpath(path))
     if not target.is_relative_to(os.path.realpath(path.parent.parent)):

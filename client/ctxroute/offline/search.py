@@ -12,9 +12,8 @@ from itertools import accumulate
 from pathlib import Path
 
 from ctxroute.agents.events import Place
-from ctxroute.privacy.deny import deny_rules
 from ctxroute.privacy.redact import redact
-from ctxroute.repo.listing import list_files
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader
 from ctxroute.text.query import Query, parse_query, shared_ending
@@ -61,18 +60,18 @@ def cold_search(root: Path, where: Place, query: Query, limit: int, *, only_if_n
     weights = _needles(query)
     if not weights or (only_if_needed and len(weights) < 2 and not query.names and not query.mentions):
         return []
+    visibility = Visibility(root, where)
     try:
-        paths = list_files(root, SEARCH_SECONDS)
+        paths = visibility.candidates(SEARCH_SECONDS)
     except TimeoutError:
         return []
-    denied = deny_rules(root, where.start, where.agent_config)
     named = _named(query, paths)
     attached = {mention.path for mention in query.mentions if mention.attached}
     if len(paths) > MAX_CANDIDATES:
         paths = [*named, *_by_name(paths, weights)]
     priors = {path: _ROLE_WEIGHTS.get(role_of(path), _OTHER_ROLES) for path in paths if path not in attached}
     ordered = sorted(priors, key=lambda path: (path not in named, -priors[path]))
-    scanned = _scan(root, (path for path in ordered if not denied.covers(path)), list(weights), deadline)
+    scanned = _scan(root, (path for path in ordered if not visibility.hides(path)), list(weights), deadline)
     weights = _with_rarity(weights, scanned)
     mean_size = sum(len(file.text) for file in scanned) / max(len(scanned), 1) + 1
     scores = {file.path: _score(file, weights, mean_size) * priors[file.path] for file in scanned}

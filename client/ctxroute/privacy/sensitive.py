@@ -1,5 +1,7 @@
 """Files that hold credentials, known by their names alone."""
 
+from ctxroute.repo.file_types import Content, file_type
+
 _FOLDERS = frozenset({".aws", ".gnupg", ".kube", ".password-store", ".secrets", ".ssh"})
 _PATHS = (
     "/.azure/msal_token_cache.json",
@@ -39,12 +41,6 @@ _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 _ENV_STARTS = (".env.", ".env-", ".env_", ".envrc.", ".dev.vars")
 _TEMPLATES = frozenset({"dist", "example", "examples", "sample", "template", "tmpl", "tpl"})
 _COPIES = frozenset({"backup", "bak", "local", "old", "orig", "save", "swp", "tmp"})
-_SOURCE = frozenset(
-    """
-    bash c cc cjs cpp cs css cts dart ex exs go h hpp hs html java js jsx kt lua md mdx mjs mts php py pyi rb rs rst
-    scala sh svelte swift tf ts tsx vue
-    """.split()
-)
 
 
 def is_sensitive(path: str) -> bool:
@@ -53,9 +49,15 @@ def is_sensitive(path: str) -> bool:
     if "/." in path and _in_sensitive_folder(path):
         return True
     name = path[path.rfind("/") + 1 :]
-    if name.rpartition(".")[2] in _SOURCE and "." in name and not name.startswith(_ENV_STARTS):
+    if _is_source(name) and not name.startswith(_ENV_STARTS):
         return False
     return path.endswith(_PATHS) or _is_sensitive_name(name.strip("~#"))
+
+
+def _is_source(name: str) -> bool:
+    """Whether it is code or prose about secrets. A shell script or a text file may well be the secrets themselves."""
+    found = file_type(name)
+    return found.language not in (None, "bash") or (found.content == Content.PROSE and not name.endswith(".txt"))
 
 
 def _in_sensitive_folder(path: str) -> bool:

@@ -5,13 +5,21 @@ import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
+from ctxroute import deadline
+
 # A repository's own configuration could otherwise make a read-only command run a program or use the network.
 _HARMLESS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "LC_ALL": "C"}
+# Git does not look for a repository of another user, but opens one that is named. For commands that run no program.
+AS_GIVEN = ("--git-dir=.git", "--work-tree=.")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"", seconds: float = 120) -> bytes | None:
-    """The command's output, or None if git is missing or refuses. Raises `TimeoutError` after `seconds`."""
+    """The command's output, or None if git is missing or refuses.
+
+    Raises `TimeoutError` after `seconds`, or at the event's deadline.
+    """
+    seconds = deadline.within(seconds)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}
     try:
         done = subprocess.run(
@@ -22,7 +30,7 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", seconds: float = 120)
             timeout=seconds,
         )
     except subprocess.TimeoutExpired as error:
-        raise TimeoutError(f"git {arguments[0]} took over {seconds:.0f} s in {folder}") from error
+        raise TimeoutError(f"git {arguments[0]} took over {seconds:.1f} s in {folder}") from error
     except OSError:
         return None
     return done.stdout if done.returncode == 0 else None
@@ -33,7 +41,9 @@ def uncommitted(root: Path, seconds: float = 120, only: Collection[str] = ()) ->
     if not os.path.lexists(root / ".git"):
         return []
     # To compare a file, git would run the filters that the repository's configuration names.
-    keys = os.fsdecode(git(root, "config", "--name-only", "--get-regexp", r"^filter\.") or b"").splitlines()
+    keys = os.fsdecode(
+        git(root, "config", "--name-only", "--get-regexp", r"^filter\.", seconds=seconds) or b""
+    ).splitlines()
     if any("=" in key for key in keys):  # such a name cannot be overridden
         return []
     unfiltered = [part for key in keys for part in ("-c", f"{key}=")]

@@ -61,7 +61,7 @@ class Patterns:
         folder, _, name = relative_path.rpartition("/")
         if folder and self._excludes_folder(folder):
             return True
-        return bool(name) and self._excludes("f", relative_path, name)
+        return bool(name) and bool(self.verdict(relative_path))
 
     def _excludes_folder(self, folder: str) -> bool:
         verdict = self._folders.get(folder)
@@ -74,18 +74,22 @@ class Patterns:
             path = f"{path}/{name}" if path else name
             verdict = self._folders.get(path)
             if verdict is None:
-                verdict = self._folders[path] = self._excludes("d", path, name)
+                verdict = self._folders[path] = bool(self.verdict(f"{path}/"))
             if verdict:
                 break
         self._folders[folder] = bool(verdict)
         return bool(verdict)
 
-    def _excludes(self, kind: str, path: str, name: str) -> bool:
-        path, name = f"{kind}{path}/", f"{kind}{name}/"
+    def verdict(self, path: str) -> bool | None:
+        """What the last rule that matches this very file or folder says of it: True to exclude it."""
+        kind = "d" if path.endswith("/") else "f"
+        path = path.removesuffix("/")
+        name = f"{kind}{path.rpartition('/')[2]}/"
+        path = f"{kind}{path}/"
         for excludes, names, paths in self._runs:
             if (names and names.fullmatch(name)) or (paths and paths.fullmatch(path)):
                 return excludes
-        return False
+        return None
 
 
 def escape(path: str) -> str:

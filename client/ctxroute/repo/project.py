@@ -32,12 +32,31 @@ def marked_root(folder: Path, start: Path | None = None) -> Path | None:
     A repository nested in the project at `start` stays part of that, and under its ignore rules. A worktree does not.
     """
     root, outer = _nearest_marked(folder), _nearest_marked(start) if start and start != folder else None
-    return outer if root and outer and root.is_relative_to(outer) and not is_worktree(root) else root
+    return outer if root and outer and root.is_relative_to(outer) and not main_checkout(root) else root
 
 
-def is_worktree(folder: Path) -> bool:
-    pointer = os.fsdecode(read_regular(f"{folder}/.git") or b"").removeprefix("gitdir:").strip()
-    return bool(pointer) and os.path.exists(folder / pointer / "commondir")
+def main_checkout(folder: Path) -> Path | None:
+    """The checkout that the folder is a linked worktree of, if it is one."""
+    own = _pointer(f"{folder}/.git").removeprefix("gitdir:").strip()
+    common = own and _pointer(os.path.join(folder, own, "commondir"))
+    return Path(os.path.realpath(os.path.join(folder, own, common))).parent if common else None
+
+
+def checkouts(root: Path) -> Iterator[tuple[Path, Path]]:
+    """The project, its main checkout and its superprojects, each with the folder that its rules count from."""
+    yield root, root
+    if not os.path.isfile(f"{root}/.git"):
+        return
+    if main := main_checkout(root):
+        yield main, root  # its rules are about the same files
+    elif outer := next((folder for folder in root.parents if os.path.lexists(folder / ".git")), None):
+        yield from checkouts(outer)
+
+
+def _pointer(path: str) -> str:
+    """The path that one of git's small files holds."""
+    data = read_regular(path) or b""
+    return "" if b"\0" in data else os.fsdecode(data).strip()
 
 
 def _nearest_marked(folder: Path) -> Path | None:

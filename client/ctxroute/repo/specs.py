@@ -2,11 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ctxroute.config.settings import load_settings
 from ctxroute.repo.roles import DEPENDENCY_FOLDERS
 from ctxroute.repo.sources import decode, read_regular
 
@@ -41,15 +40,17 @@ class Spec:
     files: tuple[str, ...]  # that all this was read from
 
 
-def find_specs(root: Path) -> list[Spec]:
+def find_specs(root: Path, extra_roots: Iterable[str]) -> list[Spec]:
     """Those that are not finished, the most recently changed first."""
-    places = {folder: layer for layer, holder in _holders(root) for folder in _subfolders(holder)[:MAX_SPECS]}
+    places = {
+        folder: layer for layer, holder in _holders(root, extra_roots) for folder in _subfolders(holder)[:MAX_SPECS]
+    }
     specs = (_read(root, folder, layer) for folder, layer in places.items())
     return sorted(filter(None, specs), key=lambda spec: (-spec.modified, spec.path))
 
 
-def _holders(root: Path) -> Iterator[tuple[str, Path]]:
-    extra = [Path(os.path.realpath(root / os.path.expanduser(given))) for given in load_settings().spec_roots]
+def _holders(root: Path, extra_roots: Iterable[str]) -> Iterator[tuple[str, Path]]:
+    extra = [Path(os.path.realpath(root / os.path.expanduser(given))) for given in extra_roots]
     for base in (root, *extra):
         layer = "" if base == root else base.name
         yield from ((layer, holder) for holder in (base / "specs", base / ".kiro/specs"))

@@ -4,7 +4,7 @@ import os
 import re
 import time
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import tree_sitter
 import tree_sitter_bash
@@ -49,19 +49,31 @@ class Command:
     words: tuple[str, ...]  # expanded, without their quotes, and without `sudo` and its kin
     cwd: str
     stdin: str = ""
+    is_piped: bool = False  # it reads the output of the command before it
+
+    @property
+    def has_inline_input(self) -> bool:
+        """Whether the script itself holds its input, as in a here-document."""
+        return self.stdin not in ("", UNKNOWN, DOWNLOAD)
 
     @property
     def program(self) -> str:
         return self.words[0].rpartition("/")[2]
 
 
-def commands_in(script: str, cwd: str) -> list[Command]:
-    shell = _Shell(cwd, {"HOME": os.path.expanduser("~")}, time.thread_time() + MAX_SECONDS)
+def commands_in(script: str, cwd: str) -> tuple[Command, ...]:
+    """The script's commands, in order. Several handlers ask about each script, and it is parsed once."""
+    return _commands_in(script, cwd, os.path.expanduser("~"))
+
+
+@lru_cache(maxsize=16)
+def _commands_in(script: str, cwd: str, home: str) -> tuple[Command, ...]:
+    shell = _Shell(cwd, {"HOME": home}, time.thread_time() + MAX_SECONDS)
     try:
         shell.read(script.replace("\0", "").encode(errors="replace").decode())
     except (TimeoutError, RecursionError):
         shell.found.append(Command((UNREAD,), cwd))
-    return shell.found
+    return tuple(shell.found)
 
 
 @dataclass
@@ -72,9 +84,10 @@ class _Shell:
     variables: dict[str, str]
     deadline: float
     found: list[Command] = field(default_factory=list)
+    is_piped: bool = False
 
-    def child(self) -> "_Shell":
-        return replace(self, variables=dict(self.variables))
+    def child(self, is_piped: bool = False) -> "_Shell":
+        return replace(self, variables=dict(self.variables), is_piped=is_piped or self.is_piped)
 
     def read(self, script: str) -> None:
         tree = _parse(script) if len(script) <= MAX_SCRIPT_CHARS else None
@@ -95,8 +108,11 @@ class _Shell:
                 return self._redirected(node, stdin)
             case "pipeline":
                 for part in node.named_children:
-                    stdin = self.child().walk(part, stdin)
+                    stdin = self.child(_follows_pipe(part)).walk(part, stdin)
                 return stdin
+            case "declaration_command" if all(_text(part).startswith("-") for part in node.named_children):
+                self.found.append(Command(tuple(_text(node).split()), self.cwd))  # it prints the variables
+                return UNKNOWN
             case "file_redirect":
                 return self._redirect(node)
             case "variable_assignment":
@@ -118,7 +134,7 @@ class _Shell:
             *earlier, last = body.named_children
             for part in earlier:
                 if body.type == "pipeline":
-                    stdin = self.child().walk(part, stdin)
+                    stdin = self.child(_follows_pipe(part)).walk(part, stdin)
                 else:
                     self.walk(part)
             body = last
@@ -161,7 +177,7 @@ class _Shell:
         words = unwrapped(self._words(parts), stdin)
         if not words:
             return ""
-        self.found.append(command := Command(words, self.cwd, stdin))
+        self.found.append(command := Command(words, self.cwd, stdin, self.is_piped or _follows_pipe(node)))
         if command.program in ("cd", "pushd", "popd"):
             self._change_folder(command)
         elif command.program == "read":
@@ -237,6 +253,8 @@ def unwrapped(words: list[str], stdin: str = "") -> tuple[str, ...]:
         options, words = words[1:start], words[start:]
         if wrapper == "command" and {"-v", "-V"} & set(options):
             return ()
+        if wrapper == "env" and not words:
+            return ("env",)
         if wrapper == "sudo" and not words and {"-s", "-i"} & set(options):
             return ("sh",)
         if wrapper == "xargs" and words:
@@ -318,6 +336,10 @@ def _bash() -> tree_sitter.Language:
 
 def _parse(script: str) -> Node:
     return tree_sitter.Parser(_bash()).parse(script.encode(errors="replace")).root_node
+
+
+def _follows_pipe(node: Node) -> bool:
+    return node.prev_sibling is not None and node.prev_sibling.type in ("|", "|&")
 
 
 def _text(node: Node) -> str:

@@ -1,91 +1,63 @@
-"""An event, with the project and the conversation that it belongs to."""
+"""An event, with the project and the conversation that it belongs to. Each handler gets the same one."""
 
-import os
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from typing import Any
 
+from ctxroute import deadline
 from ctxroute.agents.events import Event
 from ctxroute.config.settings import load_settings
-from ctxroute.errors import CtxrouteError
-from ctxroute.privacy.deny import DenyRules, deny_rules
-from ctxroute.privacy.sensitive import is_sensitive
-from ctxroute.repo.listing import own_rules
-from ctxroute.repo.patterns import Patterns
 from ctxroute.text.query import Query
-from ctxrouted.engine.projects import Projects
-from ctxrouted.engine.routing import Request, Routed, route
+from ctxrouted.engine.project import Project
+from ctxrouted.engine.routing import Request, Routed
 from ctxrouted.engine.sessions import Session
-from ctxrouted.index.live import LiveIndex
+from ctxrouted.memory.activity import Access
 from ctxrouted.memory.conversation import Conversation
-from ctxrouted.memory.notes.notebook import Recalled
-from ctxrouted.memory.project import ProjectMemory
+from ctxrouted.memory.notes.note import Note
 from ctxrouted.memory.seen import marker
 from ctxrouted.pack.packer import Packed
-from ctxrouted.rank.ranking import Ranking
 
 
 @dataclass
 class EventContext:
-    projects: Projects
+    project: Project
     session: Session
     event: Event
-    root: Path
     now: float = field(default_factory=time.time)
-
-    @cached_property
-    def index(self) -> LiveIndex:
-        return self.projects.open(self.root)
-
-    @cached_property
-    def memory(self) -> ProjectMemory:
-        return self.projects.memory.of(self.root)
+    rewound: bool = False  # this event is the first to show that turns were taken back
+    # What earlier handlers leave for later ones.
+    accesses: list[Access] = field(default_factory=list)  # the files that a tool call used
+    routed_paths: tuple[str, ...] = ()  # the files that a prompt was sent
 
     @cached_property
     def conversation(self) -> Conversation:
-        return self.memory.conversation(self.event.session, self.event.agent)
-
-    @cached_property
-    def denied(self) -> DenyRules:
-        return deny_rules(self.root, self.event.place.start, self.event.place.agent_config)
+        return self.project.memory.conversation(self.event.session, self.event.agent)
 
     @cached_property
     def is_held_out(self) -> bool:
         return load_settings().holds_out(self.event.session)
 
-    def is_hidden(self, path: str) -> bool:
-        """For a path that does not come from the index, which holds no excluded or sensitive file."""
-        return is_sensitive(path) or self._excluded.matches(path) or self.denied.covers(path)
+    def state(self, owner: str) -> dict[str, Any]:
+        """A handler's own values for this agent in this conversation."""
+        return self.session.state(owner, self.event.agent)
 
-    @cached_property
-    def _excluded(self) -> Patterns:
-        try:
-            return own_rules(self.root)
-        except CtxrouteError:
-            return Patterns(["*"])
-
-    @property
-    def is_too_late(self) -> bool:
-        """Whether the hook has given up waiting, so that nothing said now would arrive."""
-        return os.times().elapsed > self.event.deadline
-
-    def route(self, query: Query, note: Recalled | None = None) -> Routed:
-        """Route a prompt for this agent, and note that the agent now has the result."""
+    def route(self, query: Query, note: Note | None = None) -> Routed | None:
+        """Route a prompt for this agent, and note that the agent now has the result. None if it is held out."""
         if self.is_held_out:
-            return Routed(self.index.builder.snapshot, None, Ranking(), Packed(), ())
-        remarks = (note.text,) if note else ()
-        routed = route(self.index, Request(query, self.event.place, self.memory, self.conversation, remarks, self.now))
-        self.sent(routed.packed, note)
+            return None
+        routed = self.project.route(Request(query, self.conversation, (note.text,) if note else (), self.now))
+        self.mark_sent(routed.packed, note)
         return routed
 
-    def recalled_note(self, text: str) -> Recalled | None:
+    def recall_note(self, text: str) -> Note | None:
         """The note that bears on this text, unless the agent has it already."""
-        note = self.projects.memory.notebook.recall(self.root, self.event.session, text, self.now, self.denied.covers)
+        note = self.project.notebook.recall(self.project.visibility, self.event.session, text, self.now)
         return None if note is None or self.conversation.seen.holds("", marker("note", note.id)) else note
 
-    def sent(self, packed: Packed, note: Recalled | None = None) -> None:
-        if self.is_too_late:
+    def mark_sent(self, packed: Packed, note: Note | None = None) -> None:
+        """Note that the agent has this text, unless the hook has given up waiting for it."""
+        if deadline.has_passed():
             return
         if note:
             self.see("", marker("note", note.id))
@@ -93,5 +65,5 @@ class EventContext:
             self.see(path, hashes)
 
     def see(self, path: str, hashes: list[int]) -> None:
-        with self.memory.lock:
+        with self.project.memory.lock:
             self.conversation.see(path, hashes, self.event.turn, self.now)

@@ -14,15 +14,11 @@ from ctxrouted.engine.view import View
 
 def answer(view: View, question: str, paths: list[str], limit: int) -> dict[str, Any]:
     """`edges` in an answer can be drawn."""
-    files = [view.file(path).path for path in paths]
+    files = [view.require(path).path for path in paths]
     if question == "rank":
-        scores, visible = centrality(view)[0], view.files()
-        best = (slot for slot in largest(scores, len(scores)).tolist() if slot in visible)
-        return {
-            "files": [
-                {"path": visible[slot].path, "score": round(float(scores[slot]), 5)} for slot in islice(best, limit)
-            ]
-        }
+        scores, _ = centrality(view)
+        best = ((file, scores[slot]) for slot in largest(scores, len(scores)) if (file := view.at(slot)))
+        return {"files": [{"path": file.path, "score": round(float(score), 5)} for file, score in islice(best, limit)]}
     graph = _graph(view)
     match question, files:
         case "stats", []:

@@ -3,14 +3,11 @@
 import os
 from dataclasses import dataclass
 
-from ctxroute.agents.events import Place
-from ctxroute.privacy.deny import DenyRules
-from ctxroute.privacy.sensitive import is_sensitive
-from ctxroute.repo.listing import IGNORE_FILE
+from ctxroute.privacy.visibility import Hidden
 from ctxroute.repo.roles import is_noise
 from ctxroute.repo.sources import Reader
-from ctxrouted.engine.routing import Routed, denied_in
-from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.engine.routing import Routed
+from ctxrouted.engine.view import View
 from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.pack.plan import Tier
 from ctxrouted.rank.ranker import SHORTLIST
@@ -35,10 +32,8 @@ class Explanation:
     verdict: str | None  # on the file that was asked about
 
 
-def explain(routed: Routed, place: Place, path: str | None) -> Explanation:
-    verdict = path and (
-        _why_hidden(routed.snapshot, path, denied_in(routed.snapshot, place)) or _why_ranked_so(path, routed)
-    )
+def explain(routed: Routed, path: str | None) -> Explanation:
+    verdict = path and (_why_absent(routed.view, path) or _why_ranked_so(path, routed))
     files = explained_files(routed, MAX_FILES, path)
     return Explanation(round(routed.ranking.needs_code, 3), len(routed.packed.text), files, verdict)
 
@@ -55,30 +50,28 @@ def explained_files(routed: Routed, count: int, also: str | None = None) -> list
     ]
 
 
-def _why_hidden(snapshot: Snapshot, path: str, denied: DenyRules) -> str | None:
-    absolute = os.path.normpath(f"{snapshot.root}/{path}")
-    if not absolute.startswith(f"{snapshot.root}/"):
-        return "it is outside the project"
-    if not os.path.isfile(absolute):
+def _why_absent(view: View, path: str) -> str | None:
+    """Why the view has no such file, if it has none."""
+    if not os.path.normpath(view.root / path).startswith(f"{view.root}/"):
+        return Hidden.OUTSIDE
+    if not os.path.isfile(view.root / path):
         return "there is no such file"
-    if is_sensitive(absolute):
-        return "its name marks it as holding secrets, so it is never sent"
-    if denied.covers(path):
-        return "a Read rule under permissions.deny in Claude Code's settings covers it"
-    if snapshot.file(path):
+    if view.file(path):
         return None
+    if reason := view.visibility.why_hidden(path):
+        return reason
     if is_noise(path):
         return "its name marks it as a binary, a lock file, a dependency or built output"
-    if Reader(snapshot.root).read(path) is None:
+    if Reader(view.root).read(path) is None:
         return "it is a link, unreadable, too large, binary, minified or generated"
-    return f"git or {IGNORE_FILE} ignores it"
+    return "it is new, or lies in a folder of built output or in a worktree"
 
 
 def _why_ranked_so(path: str, routed: Routed) -> str:
     ranking, packed = routed.ranking, routed.packed
     if path in packed.tiers:
         return "its code is sent" if packed.tiers[path] == Tier.HOT else "it is outlined or named, without its code"
-    if any(found.mention.attached and found.slot == routed.snapshot.slots[path] for found in ranking.named):
+    if any(found.mention.attached and found.slot == routed.view.snapshot.slots[path] for found in ranking.named):
         return "the prompt attaches it with @, so the agent has it already"
     if ranking.needs_code < NEEDS_CODE:
         return "nothing is sent, because the prompt does not seem to be about this code"

@@ -5,11 +5,11 @@ import numpy as np
 from ctxroute.repo.roles import Role
 from ctxroute.text.query import parse_query
 from ctxrouted.arrays import Floats, largest, sums
-from ctxrouted.engine.view import View, heading
+from ctxrouted.engine.symbols import heading
+from ctxrouted.engine.view import View
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.loader import File
 from ctxrouted.pack.budget import estimate_tokens
-from ctxrouted.rank.ranker import rank
 
 MAX_FILES = 400
 MAX_SYMBOLS = 8  # of one file, so that no large file crowds the others out
@@ -20,12 +20,12 @@ def repo_map(view: View, tokens: int, query: str = "") -> str:
     blocks: list[str] = []
     scores, preferred = centrality(view, query)
     for slot in largest(scores, MAX_FILES):
-        file = view.snapshot.at(slot)
-        if view.denied.covers(file.path) or not len(file.document.symbols):
+        file = view.at(slot)
+        if file is None or not len(file.document.symbols):
             continue
         for count in (MAX_SYMBOLS, 3, 1):
             block = "\n".join(
-                [heading(file), *view.lines(file, _leading_lines(view, file, count, preferred.get(file.path, [])))]
+                [heading(file), *view.numbered(file, _leading_lines(view, file, count, preferred.get(file.path, [])))]
             )
             if (cost := estimate_tokens(block) + 1) <= tokens:
                 blocks.append(block)
@@ -40,7 +40,7 @@ def centrality(view: View, query: str = "") -> tuple[Floats, dict[str, list[int]
     """PageRank by slot, personalised by the query if there is one; and the symbols that the query points to."""
     snapshot = view.snapshot
     is_source = snapshot.live & (snapshot.facts["role"] == Role.SOURCE)
-    ranking = rank(snapshot, parse_query(query), view.denied.covers)
+    ranking = view.rank(parse_query(query))
     if not ranking.files:
         scores = snapshot.graph.uses.pagerank((is_source if is_source.any() else snapshot.live) * 1.0, steps=40)
         return scores * snapshot.live, {}

@@ -10,13 +10,14 @@ from typing import Any
 from ctxroute.agents.claude.status import Status
 from ctxroute.agents.claude.transcript import Branches
 from ctxroute.agents.events import Event, PromptSubmitted, SessionStarted, ToolCall
+from ctxroute.deadline import Lock
 
 MAX_SESSIONS = 200
 
 
 @dataclass
 class Session:
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    lock: Lock = field(default_factory=Lock)
     root: Path | None = None  # the project that was picked for a conversation begun above several
     started: bool = False  # its start, or a prompt, has been heard of
     model: str = ""
@@ -38,6 +39,9 @@ class Session:
             self.started, self.status = True, None
         elif isinstance(event, PromptSubmitted):
             self.prompt, self.turn = event.prompt, event.turn or uuid.uuid4().hex
+
+    def state(self, owner: str, agent: str) -> dict[str, Any]:
+        return self.states.setdefault((owner, agent), {})
 
     def rewound(self, event: Event) -> list[str]:
         if event.transcript and self.branches is None:

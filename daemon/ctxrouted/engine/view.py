@@ -1,76 +1,134 @@
-"""A snapshot, less what the user's deny rules cover."""
+"""The index as one agent may see it now. Handlers, routes and tools have no other way to it."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
 
 from ctxroute.errors import CtxrouteError
-from ctxroute.privacy.deny import DenyRules
-from ctxroute.privacy.redact import redact
+from ctxroute.privacy.visibility import Visibility
+from ctxroute.repo.roles import Role
+from ctxroute.text.query import Query
+from ctxroute.text.terms import terms_in
 from ctxroute.text.wrapper import printable
+from ctxrouted.arrays import Ints
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.pack.packer import Sources
+from ctxrouted.pack.budget import Budget
+from ctxrouted.pack.packer import Audience, Packed, Sources, pack
 from ctxrouted.pack.render import numbered
+from ctxrouted.rank.memory_signals import MemorySignals
+from ctxrouted.rank.names import NamedFile, look_up_mentions
+from ctxrouted.rank.network import Networks
+from ctxrouted.rank.ranker import rank
+from ctxrouted.rank.ranking import Ranking
 
-MAX_REFERENCES = 200
-
-
-@dataclass(frozen=True)
-class Reference:
-    path: str
-    line: int
-    kind: str  # "definition" or "use"
-    text: str
+MAX_DOCS = 12
 
 
-@dataclass(frozen=True)
 class View:
-    snapshot: Snapshot
-    denied: DenyRules
+    """No method gives a hidden file, or a line that the disk no longer holds. Make one for each event or request."""
 
-    def files(self) -> dict[int, File]:
-        return {
-            slot: file for slot, file in enumerate(self.snapshot.files) if file and not self.denied.covers(file.path)
-        }
+    def __init__(self, snapshot: Snapshot, visibility: Visibility) -> None:
+        self.root = snapshot.root
+        self.visibility = visibility
+        self.snapshot = snapshot  # unfiltered, so for the engine's own modules only
 
-    def file(self, path: str) -> File:
-        if not (file := self.snapshot.file(path)) or self.denied.covers(path):
-            raise CtxrouteError(f"{printable(path)} is not in the index; `ctxroute explain --file PATH x` says why")
-        return file
+    def file(self, path: str) -> File | None:
+        file = self.snapshot.file(path)
+        return None if file is None or self.visibility.hides(path) else file
 
-    def lines(self, file: File, numbers: list[int]) -> list[str]:
-        """Numbered and redacted. None at all if the file has changed since it was indexed."""
-        sources = Sources(self.snapshot.root)
+    def require(self, path: str) -> File:
+        if file := self.file(path):
+            return file
+        raise CtxrouteError(f"{printable(path)} is not in the index; `ctxroute explain --file PATH x` says why")
+
+    def at(self, slot: int) -> File | None:
+        file = self.snapshot.files[slot]
+        return file and self.file(file.path)
+
+    def files(self, role: Role | None = None) -> dict[int, File]:
+        """All the files, or those of one role, by slot."""
+        wanted = self.snapshot.live if role is None else self.snapshot.live & (self.snapshot.facts["role"] == role)
+        return {slot: file for slot in wanted.nonzero()[0].tolist() if (file := self.at(slot))}
+
+    def first_paths(self, key: Callable[[str], Any], count: int) -> tuple[list[str], int]:
+        """The first paths in this order, and how many follow them."""
+        paths = sorted((file.path for file in self.snapshot.files if file), key=lambda path: (key(path), path))
+        return [path for path in paths[:count] if self.file(path)], len(paths[count:])
+
+    def lines(self, file: File) -> list[str]:
+        """The file's lines, not redacted. None at all if it has changed since it was indexed."""
+        sources = Sources(self.root)
+        return sources.lines[file.path] if self.file(file.path) and sources.is_fresh(file) else []
+
+    def numbered(self, file: File, numbers: list[int]) -> list[str]:
+        """These lines, redacted and each after its number."""
+        lines = self.lines(file)
         ranges = [(number, number) for number in sorted(set(numbers))]
-        return list(numbered(file.path, sources.lines[file.path], ranges)) if sources.is_fresh(file) else []
+        return list(numbered(file.path, lines, ranges)) if lines else []
 
-    def outline(self, path: str) -> str:
-        file = self.file(path)
-        symbols = [symbol for symbol in file.document.all_symbols() if symbol.kind != "constant" or symbol.parent < 0]
-        numbers = [line for symbol in symbols for line in range(symbol.line, min(symbol.body, symbol.line + 3) + 1)]
-        return "\n".join([heading(file), *self.lines(file, numbers)])
+    def holders(self, field: Field, name: str) -> Iterator[File]:
+        """The files that define a name, or that use it, in the order of their paths."""
+        slots = self.snapshot.postings.find(keys_of(field, [name])).slot
+        files = sorted(map(self.snapshot.at, slots), key=lambda file: file.path)
+        return (file for file in files if self.file(file.path))
 
-    def references(self, symbol: str) -> list[Reference]:
-        """By name alone: `Cart.total` finds every `total`."""
-        name = symbol.replace("::", ".").removesuffix("()").rpartition(".")[2]
-        found: list[Reference] = []
-        for kind, field in (("definition", Field.DEFINES), ("use", Field.REFERS)):
-            keys = keys_of(field, [name])
-            for file in sorted(
-                map(self.snapshot.at, self.snapshot.postings.find(keys).slot), key=lambda file: file.path
-            ):
-                if len(found) < MAX_REFERENCES and not self.denied.covers(file.path):
-                    rows = (
-                        row.partition("\t")
-                        for row in self.lines(file, (file.document.lines_of(int(keys[0])) + 1).tolist())
-                    )
-                    found += [
-                        Reference(file.path, int(number), kind, text.strip())
-                        for number, _, text in rows
-                        if name in text
-                    ]
-        return found[:MAX_REFERENCES]
+    def users(self, path: str, name: str) -> Iterator[File]:
+        """The other files that use a name from this one. If it has namesakes, only those known to depend on it."""
+        snapshot = self.snapshot
+        slot = snapshot.slots[path]
+        users = (file for file in self.holders(Field.REFERS, name) if file.path != path)
+        if (snapshot.postings.find(keys_of(Field.DEFINES, [name])).slot == slot).all():
+            return users
+        depends = snapshot.graph.used_by.step(np.arange(len(snapshot.files)) == slot) > 0
+        return (file for file in users if depends[snapshot.slots[file.path]])
 
+    def undefined(self, names: list[str]) -> list[str]:
+        """Those of the names that no file defines."""
+        defined = set(self.snapshot.postings.find(keys_of(Field.DEFINES, names)).key.tolist())
+        return [name for index, name in enumerate(names) if index not in defined]
 
-def heading(file: File) -> str:
-    return redact(printable(file.path))
+    def is_in_source(self, text: str) -> bool:
+        """Whether a source file holds all its terms."""
+        return bool(len(self._with_terms(text, Role.SOURCE)))
+
+    def in_docs(self, text: str, before: str = "") -> Iterator[tuple[File, int]]:
+        """Each doc that holds the text as whole words, after `before` if that is given, with the first such line."""
+        pattern = re.compile(rf"(?<![\w-]){re.escape(before + text)}(?![\w-])")
+        for file in filter(None, map(self.at, self._with_terms(text, Role.DOC)[:MAX_DOCS])):
+            numbers = (n for n, line in enumerate(self.lines(file), 1) if text in line and pattern.search(line))
+            yield from ((file, number) for number in islice(numbers, 1))
+
+    def mentioned(self, query: Query) -> list[tuple[File, NamedFile]]:
+        """The files whose paths the text names."""
+        return [(file, found) for found in look_up_mentions(self.snapshot, query) if (file := self.at(found.slot))]
+
+    def rank(self, query: Query, signals: MemorySignals | None = None, networks: Networks | None = None) -> Ranking:
+        return rank(self.snapshot, query, self.visibility.hides, networks, signals)
+
+    def pack(
+        self,
+        ranking: Ranking,
+        budget: Budget,
+        audience: Audience,
+        pinned: Sequence[str] = (),
+        remarks: Sequence[str] = (),
+    ) -> Packed:
+        """The text for a ranking. `pinned` are the paths of files to send in any case."""
+        files = tuple(ranked for ranked in ranking.files if self.file(ranked.file.path))
+        spans = tuple(span for span in ranking.spans if self.file(span.file.path))
+        pinned_files = list(filter(None, map(self.file, pinned)))
+        return pack(self.root, replace(ranking, files=files, spans=spans), budget, audience, pinned_files, remarks)
+
+    def _with_terms(self, text: str, role: Role) -> Ints:
+        """The slots of this role's files that hold every term of the text."""
+        terms = set(terms_in(text))
+        counts = np.bincount(self.snapshot.postings.find(keys_of(Field.TEXT, terms)).slot, minlength=1)
+        slots = np.flatnonzero(counts == (len(terms) or -1))
+        of_role: Ints = slots[self.snapshot.facts["role"][slots] == role]
+        return of_role

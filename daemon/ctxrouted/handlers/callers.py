@@ -1,21 +1,23 @@
 """After an edit that changes a function's signature: the callers and tests that the agent has not opened."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from ctxroute.agents.events import ToolFinished
+from ctxroute.agents.events import Reply, ToolFinished
 from ctxroute.privacy.redact import redact
 from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader, decode, split_lines
-from ctxroute.text.wrapper import printable
+from ctxroute.text.wrapper import printable, wrap
 from ctxrouted.engine.context import EventContext
+from ctxrouted.engine.view import View
+from ctxrouted.handlers.base import Handler
 from ctxrouted.index.document import KINDS, Document, SymbolColumn
 from ctxrouted.index.keys import Field, keys_of
-from ctxrouted.index.loader import File
-from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.seen import marker
-from ctxrouted.pack.packer import Sources
 
 MAX_FUNCTIONS = 2
 MAX_USERS = 200
@@ -25,22 +27,30 @@ CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "init")
 _LAYOUT = re.compile(r"\s+|,(?=\s*\))|(?:#|//).*")
 
 
-def after_edit(scene: EventContext, event: ToolFinished, path: str) -> list[str]:
-    snapshot, before = scene.index.builder.snapshot, event.result.before
-    file = snapshot.file(path)
-    if not file or before is None or scene.denied.covers(path) or not _may_touch_a_signature(file.document, event):
-        return []
-    loader, now = scene.projects.loader, Reader(scene.root).read(path) or b""
-    old, new = (_signatures(loader.document(path, data), data) for data in (before.encode(errors="replace"), now))
-    remarks = []
+class Callers(Handler):
+    def after_tool(self, event: ToolFinished, context: EventContext) -> Reply | None:
+        edited = next((access.path for access in context.accesses[:1] if access.kind == Kind.EDIT), None)
+        before = event.result.before
+        if edited is None or before is None or (view := context.project.view_if_loaded()) is None:
+            return None
+        file = view.file(edited)
+        if not file or not _may_touch_a_signature(file.document, event):
+            return None
+        return Reply(wrap(list(_remarks(context, view, edited, before.encode(errors="replace")))))
+
+
+def _remarks(context: EventContext, view: View, path: str, before: bytes) -> Iterator[str]:
+    """One for each changed signature that has users, and that the agent has not been told of."""
+    loader = context.project.engine.loader
+    after = Reader(view.root).read(path) or b""
+    old = _signatures(loader.document(path, before), before)
+    new = _signatures(loader.document(path, after), after)
     for name in [name for name in old if not old[name] <= new.get(name, set())][:MAX_FUNCTIONS]:
-        if not scene.conversation.seen.holds(path, marker("callers", name)) and (
-            places := _unopened(scene, snapshot, path, name)
-        ):
-            scene.see(path, marker("callers", name))
+        told = marker("callers", name)
+        if not context.conversation.seen.holds(path, told) and (places := _unopened(context, view, path, name)):
+            context.see(path, told)
             change = "has a new signature" if name in new else "was renamed or removed"
-            remarks.append(redact(f"`{printable(name)}` in {printable(path)} {change}. Not yet opened:\n{places}"))
-    return remarks
+            yield redact(f"`{printable(name)}` in {printable(path)} {change}. Not yet opened:\n{places}")
 
 
 def _may_touch_a_signature(document: Document, event: ToolFinished) -> bool:
@@ -65,30 +75,16 @@ def _signatures(document: Document, data: bytes) -> dict[str, set[str]]:
     return signatures
 
 
-def _unopened(scene: EventContext, snapshot: Snapshot, path: str, name: str) -> str:
-    (key,), sources = keys_of(Field.REFERS, [name]).tolist(), Sources(scene.root)
-    files = [
-        file
-        for file in _users(snapshot, path, name)[:MAX_USERS]
-        if not scene.conversation.has_opened(file.path) and not scene.denied.covers(file.path)
-    ]
+def _unopened(context: EventContext, view: View, path: str, name: str) -> str:
+    """A line of the callers, and one of the tests, that the agent has not opened."""
+    (key,) = keys_of(Field.REFERS, [name]).tolist()
+    users = islice(view.users(path, name), MAX_USERS)
+    files = [file for file in users if not context.conversation.has_opened(file.path)]
     rows = []
-    for label, wanted in (("callers", False), ("tests", True)):
-        group = sorted(
-            (file for file in files if (role_of(file.path) == Role.TEST) == wanted), key=lambda file: file.path
-        )
-        if places := [
-            f"{printable(f.path)}:{f.document.lines_of(key)[0] + 1}" for f in group[:MAX_PLACES] if sources.is_fresh(f)
-        ]:
+    for label, is_test in (("callers", False), ("tests", True)):
+        group = [file for file in files if (role_of(file.path) == Role.TEST) == is_test]
+        fresh = [file for file in group[:MAX_PLACES] if view.lines(file)]
+        if places := [f"{printable(file.path)}:{file.document.lines_of(key)[0] + 1}" for file in fresh]:
             more = f" and {len(group) - MAX_PLACES} more files" if len(group) > MAX_PLACES else ""
             rows.append(f"{label}: {', '.join(places)}{more}")
     return "\n".join(rows)
-
-
-def _users(snapshot: Snapshot, path: str, name: str) -> list[File]:
-    """If other files define the name too, only those that are known to depend on this one."""
-    slot, find = snapshot.slots[path], snapshot.postings.find
-    users = find(keys_of(Field.REFERS, [name])).slot
-    if (find(keys_of(Field.DEFINES, [name])).slot != slot).any():
-        users = users[snapshot.graph.used_by.step(np.arange(len(snapshot.files)) == slot)[users] > 0]
-    return [snapshot.at(user) for user in users if user != slot]

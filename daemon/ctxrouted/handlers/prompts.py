@@ -1,44 +1,73 @@
 """Answering a prompt, and learning from it."""
 
 import time
+from dataclasses import asdict
 
+from ctxroute import deadline
 from ctxroute.agents.events import PromptSubmitted, Reply
-from ctxroute.repo.sources import Reader, decode
+from ctxroute.privacy.brief import brief
+from ctxroute.privacy.origins import known
 from ctxroute.text.query import Query
 from ctxrouted.engine.context import EventContext
+from ctxrouted.engine.explain import explained_files
 from ctxrouted.engine.routing import Routed
-from ctxrouted.memory import journal
+from ctxrouted.memory import efforts, journal
 from ctxrouted.memory.activity import Access, Kind
+from ctxrouted.memory.notes.note import Note
 
 ATTACHED_LINES = 2000  # the host attaches no more of a file than this
+JOURNAL_PROMPT_CHARS = 300
+JOURNAL_FILES = 8
 
 
-def on_prompt(scene: EventContext, event: PromptSubmitted, query: Query) -> tuple[Reply, tuple[str, ...]]:
-    """The reply, and the files that it shows or names."""
-    store = scene.projects.memory.store
-    scene.session.delegated.clear()
-    scene.session.unbriefed.clear()
-    journal.begin_effort(store, scene.root, event, scene.is_held_out, scene.now)
+def answer(event: PromptSubmitted, context: EventContext, query: Query) -> Reply:
+    """The code for a prompt. Raises `NotReady` if there is no index, and the hook then searches by itself."""
+    project = context.project
+    efforts.begin(project.store, project.root, event, context.is_held_out, context.now)
     try:
-        routed = scene.route(query, scene.recalled_note(query.text))  # or `NotReady`, and the hook searches by itself
+        note = context.recall_note(query.text)
+        routed = context.route(query, note)
     finally:
         # After routing, which must see the topics as they were.
-        scene.memory.begin_turn(event.session, event.turn, query, scene.now)
-    scene.memory.record(event.session, event.agent, event.turn, _mentions(scene, routed), scene.now)
-    if not scene.is_too_late:
-        journal.record_turn(store, event, query.text, routed, scene.now, time.time() - scene.now)
-    problems = (*routed.problems, *filter(None, [store.problem]))
-    return Reply(routed.packed.text, scene.session.once(problems)), tuple(routed.packed.tiers)
+        project.memory.begin_turn(event.session, event.turn, query, context.now)
+    if not deadline.has_passed():
+        journal.add(project.store, _journal_entry(context, query, routed, note))
+    if routed is None:
+        return Reply()
+    project.memory.record(event.session, event.agent, event.turn, _mentions(routed), context.now)
+    context.routed_paths = tuple(routed.packed.tiers)
+    context.session.routed = context.routed_paths or context.session.routed
+    problems = (*routed.problems, *filter(None, [project.store.problem]))
+    return Reply(routed.packed.text, context.session.once(problems))
 
 
-def _mentions(scene: EventContext, routed: Routed) -> list[Access]:
+def _mentions(routed: Routed) -> list[Access]:
     """The files and the function that the person named. What ctxroute merely guessed warms nothing."""
     accesses = []
     for found in routed.ranking.named:
-        path, line = routed.snapshot.at(found.slot).path, found.mention.line
+        if (file := routed.view.at(found.slot)) is None:
+            continue
+        line = found.mention.line
         if found.mention.attached:
-            lines = decode(Reader(scene.root).read_any(path) or b"").split("\n")[:ATTACHED_LINES]
-            accesses.append(Access(path, Kind.READ, shown="" if line else "\n".join(lines)))
-        accesses.append(Access(path, Kind.MENTION, line, line))
+            shown = "" if line else "\n".join(routed.view.lines(file)[:ATTACHED_LINES])
+            accesses.append(Access(file.path, Kind.READ, shown=shown))
+        accesses.append(Access(file.path, Kind.MENTION, line, line))
     named = [span for span in routed.ranking.spans if span.named][:1]
     return accesses + [Access(span.file.path, Kind.MENTION, span.start, span.end) for span in named]
+
+
+def _journal_entry(context: EventContext, query: Query, routed: Routed | None, note: Note | None) -> journal.Turn:
+    origins = known(routed.packed.tiers if routed else ()) | (note.all_origins if note else set())
+    return journal.Turn(
+        project=str(context.project.root),
+        at=context.now,
+        session=context.event.session,
+        turn=context.event.turn,
+        prompt=brief(query.text, JOURNAL_PROMPT_CHARS),
+        text=routed.packed.text if routed else "",
+        tokens=routed.packed.tokens if routed else 0,
+        milliseconds=round(1000 * (time.time() - context.now), 1),
+        needs_code=round(routed.ranking.needs_code, 3) if routed else 0,
+        files=[asdict(file) for file in explained_files(routed, JOURNAL_FILES)] if routed else [],
+        origins="\n".join(sorted(origins)),
+    )

@@ -1,30 +1,42 @@
 """Routing a subagent's task to it. The event that starts one does not say which task it was given."""
 
 from ctxroute.agents.claude.transcript import call_behind
-from ctxroute.agents.events import SubagentStarted, ToolCall
+from ctxroute.agents.events import Action, PromptSubmitted, Reply, SubagentStarted, ToolCall, ToolFinished, ToolStarting
 from ctxroute.text.query import parse_query
 from ctxrouted.engine.context import EventContext
+from ctxrouted.handlers.base import Handler
 
 
-def on_start(scene: EventContext, event: SubagentStarted) -> str:
-    """With several tasks of its type under way, a subagent waits for its first tool call rather than get another's."""
-    tasks = [call for call in scene.session.delegated.values() if call.agent_type == event.agent_type]
-    if len(tasks) == 1 and not scene.session.unbriefed:
-        return _brief(scene, tasks[0])
-    if tasks:
-        scene.session.unbriefed.add(event.agent)
-    return ""
+class Subagents(Handler):
+    def before_prompt(self, event: PromptSubmitted, context: EventContext) -> None:
+        context.session.delegated.clear()
+        context.session.unbriefed.clear()
+
+    def before_tool(self, event: ToolStarting, context: EventContext) -> None:
+        if event.call.action == Action.DELEGATE:
+            context.session.delegated[event.call.id] = event.call
+
+    def on_subagent_start(self, event: SubagentStarted, context: EventContext) -> Reply | None:
+        """Brief it, unless several tasks of its type are under way: it then waits, rather than get another's."""
+        session = context.session
+        tasks = [call for call in session.delegated.values() if call.agent_type == event.agent_type]
+        if len(tasks) == 1 and not session.unbriefed:
+            return _brief(context, tasks[0])
+        if tasks:
+            session.unbriefed.add(event.agent)
+        return None
+
+    def after_tool(self, event: ToolFinished, context: EventContext) -> Reply | None:
+        """Brief one that had to wait. By its first tool call, the transcript says which task is its own."""
+        session = context.session
+        if event.agent not in session.unbriefed or not event.transcript:
+            return None
+        session.unbriefed.remove(event.agent)
+        task = session.delegated.get(call_behind(event.transcript, event.agent))
+        return _brief(context, task) if task else None
 
 
-def brief_late(scene: EventContext) -> str:
-    event, session = scene.event, scene.session
-    if event.agent not in session.unbriefed or not event.transcript:
-        return ""
-    session.unbriefed.remove(event.agent)
-    task = session.delegated.get(call_behind(event.transcript, event.agent))
-    return _brief(scene, task) if task else ""
-
-
-def _brief(scene: EventContext, task: ToolCall) -> str:
-    del scene.session.delegated[task.id]
-    return scene.route(parse_query(task.text)).packed.text
+def _brief(context: EventContext, task: ToolCall) -> Reply | None:
+    del context.session.delegated[task.id]
+    routed = context.route(parse_query(task.text))
+    return Reply(routed.packed.text) if routed else None

@@ -13,7 +13,7 @@ from ctxroute.repo.git import uncommitted
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker
-from ctxrouted.index.loader import File, Loader
+from ctxrouted.index.loader import File, IsPrivate, Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.vectors import Embedded, Vectors, embed_files, embed_outlines
@@ -41,17 +41,18 @@ class Builder:
         self._historian = Historian(root)
         self._swapping = threading.Lock()
 
-    def match(self, paths: list[str]) -> None:
+    def match(self, paths: list[str], is_private: IsPrivate = lambda _: False) -> None:
         """Make these the project's files, and read those that are new or have changed."""
         root = self.snapshot.root
         gone = self.listed.keys() - paths
-        self.refresh([p for p in paths if p not in self.listed or self.listed[p] != stamp(f"{root}/{p}")], gone)
+        changed = [path for path in paths if path not in self.listed or self.listed[path] != stamp(f"{root}/{path}")]
+        self.refresh(changed, gone, is_private)
 
-    def refresh(self, paths: list[str], gone: Iterable[str] = ()) -> None:
+    def refresh(self, paths: list[str], gone: Iterable[str] = (), is_private: IsPrivate = lambda _: False) -> None:
         changes: dict[str, File | None] = dict.fromkeys(gone)
         stamps = {}
         progress = self.progress = Progress("parsing", 0, len(paths)) if paths else self.progress
-        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled):
+        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled, is_private):
             stamps[loaded.path] = loaded.stamp
             known = self.snapshot.file(loaded.path)
             if (known and known.digest) != (loaded.file and loaded.file.digest):

@@ -5,7 +5,7 @@ import re
 from ctxrouted.index.syntax.records import Symbol
 
 PROSE = "prose"
-PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt")
+
 
 _HASHED = re.compile(r"#{1,6} +(\S.*)")
 _UNDERLINE = re.compile(r"([=\-~^*+\"])\1{2,}\s*")

@@ -1,13 +1,15 @@
 """What the recent commits say about each file: how often it changes, with which others, and under which subjects."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from ctxroute.repo.git import git
+from ctxroute.errors import CtxrouteError
+from ctxroute.repo.git import AS_GIVEN, git
 from ctxroute.text.terms import terms_in
 from ctxrouted.arrays import Floats, Ints, labels, ranges, sums
 from ctxrouted.index.graph import Edges
@@ -53,7 +55,13 @@ class Historian:
 
     def catch_up(self) -> bool:
         """True if the history has changed."""
-        if not os.path.lexists(self._root / ".git") or (head := git(self._root, "rev-parse", "HEAD")) == self._head:
+        if not os.path.lexists(self._root / ".git"):
+            return False
+        head = git(self._root, "rev-parse", "HEAD")
+        if head is None and git(self._root, *AS_GIVEN, "rev-parse") != git(self._root, "rev-parse"):
+            remedy = f"git config --global --add safe.directory {shlex.quote(str(self._root))}"
+            raise CtxrouteError(f"git refuses a repository of another user; if you trust it, run `{remedy}`")
+        if head == self._head:
             return False
         wanted = (git(self._root, "rev-list", "--no-merges", f"--max-count={MAX_COMMITS}", "HEAD", "--") or b"").split()
         known = self._commits | _read(self._root, [name for name in wanted if name not in self._commits])

@@ -1,41 +1,35 @@
-"""Noticing that the rules on what is ignored have changed. Until the files are listed again, none may be sent."""
+"""Noticing that the rules on what is ignored have changed, so that the files must be listed again."""
 
-import os
 from pathlib import Path
 
-from ctxroute import locations
+from ctxroute.agents.claude.settings import local_settings, shared_settings
 from ctxroute.config import switches
-from ctxroute.repo.git import git
-from ctxroute.repo.listing import IGNORE_FILE
-from ctxroute.storage import stamp
+from ctxroute.repo.ignore_files import GIT_FILE, OWN_FILE, git_setup
+from ctxroute.repo.project import main_checkout
+from ctxroute.storage import Stamp, stamp
 
-RULE_FILES = ("/.gitignore", f"/{IGNORE_FILE}")
-_CLAUDE_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+RULE_FILES = (f"/{GIT_FILE}", f"/{OWN_FILE}")
 
 
 class IgnoreRules:
-    """The state of a project's ignore files, taken just before its files are listed."""
+    """The state of the rules that no watch may cover, taken just before a project's files are listed."""
 
     def __init__(self, root: Path) -> None:
-        git_folder = _ask(root, "rev-parse", "--absolute-git-dir")
-        self.git_folders = [git_folder, f"{git_folder}/logs"] if git_folder else []
-        config = locations.variable("XDG_CONFIG_HOME") or f"{locations.home()}/.config"
-        shared = _ask(root, "config", "--path", "core.excludesFile") or f"{config}/git/ignore"
-        local = _ask(root, "rev-parse", "--git-path", "info/exclude")
-        paths = [f"{root}{name}" for name in RULE_FILES] + [os.path.join(root, p) for p in (shared, local) if p]
-        self._stamps = {path: stamp(path) for path in paths}
-        self._nested: set[Path] = set()
+        folder = git_setup(root).folder
+        self.git_folders = [folder, f"{folder}/logs"] if folder else []
+        self._stamps: dict[str, Stamp | None] = {}
+        self._note(*_rule_files(root), (main_checkout(root) or root) / OWN_FILE)
 
-    def add_nested(self, repository: Path) -> None:
-        if repository not in self._nested:
-            self._nested.add(repository)
-            own = (_ask(repository, "rev-parse", "--git-path", "info/exclude"), IGNORE_FILE, *_CLAUDE_SETTINGS)
-            paths = [*(os.path.join(repository, path) for path in own if path), switches.off(repository).path]
-            self._stamps = self._stamps | {path: stamp(path) for path in paths}
+    def add_nested(self, root: Path) -> None:
+        if switches.off(root).path not in self._stamps:
+            self._note(*_rule_files(root), shared_settings(root), local_settings(root), switches.off(root).path)
 
     def have_changed(self) -> bool:
         return any(stamp(path) != known for path, known in self._stamps.items())
 
+    def _note(self, *paths: str | Path) -> None:
+        self._stamps = self._stamps | {str(path): stamp(path) for path in paths}  # another thread may be reading it
 
-def _ask(root: Path, *arguments: str) -> str:
-    return os.fsdecode(git(root, *arguments) or b"").removesuffix("\n") if os.path.lexists(root / ".git") else ""
+
+def _rule_files(root: Path) -> list[str]:
+    return [*(f"{root}{name}" for name in RULE_FILES), *git_setup(root).exclude_files]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ctxroute.repo.file_types import file_type
 from ctxrouted.arrays import Ints, run_starts
 from ctxrouted.index.graph import Edges, Graph
 from ctxrouted.index.keys import FIELD_SHIFT, HASH_MASK, Field
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.syntax.imports import Resolver
-from ctxrouted.index.syntax.languages import language_of
 
 REFERENCE_WEIGHT = 0.5  # beside 1 for an import: a name alone may be a coincidence
 
@@ -79,7 +79,7 @@ def _references(snapshot: Snapshot) -> tuple[Ints, Ints]:
 
 def _family(path: str) -> int:
     """The same number for languages whose files call each other by name."""
-    language = language_of(path)
+    language = file_type(path).language
     return hash(_FAMILIES.get(language or "", language))
 
 

@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ctxroute import deadline
+from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
-from ctxroute.repo.listing import list_files
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.roles import is_noise
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.ignore_rules import RULE_FILES, IgnoreRules
@@ -46,9 +48,13 @@ class _Work:
 
 
 class LiveIndex:
-    def __init__(self, root: Path, loader: Loader, models: ModelSource, on_update: Callable[[Snapshot], None]) -> None:
+    def __init__(
+        self, root: Path, place: Place, loader: Loader, models: ModelSource, on_update: Callable[[Snapshot], None]
+    ) -> None:
         self.root = root
+        self.place = place  # of the latest conversation; what its agent may not read stays out of the cache
         self.failure: str | None = None
+        self.missing: dict[str, str] = {}  # parts that a query can do without, each with why it could not be made
         self.updated_at: float | None = None
         self._closed = False
         self.builder = Builder(root, loader, lambda: self._closed)
@@ -56,8 +62,11 @@ class LiveIndex:
         self._models = models
         self._on_update = on_update
         self._changed = threading.Condition()
-        self._waiting, self._doing = _Work(rescan=True), _Work()
-        self._to_enrich, self._enriching = _Work(), True
+        self._waiting = _Work(rescan=True)
+        self._doing = _Work()
+        self._to_enrich = _Work()
+        self._enriching = True
+        self._is_watching = False
         self._rules: IgnoreRules | None = None
         self._unlisted: set[str] = set()  # changed, and found to be ignored
         self._scanned_at = time.monotonic()
@@ -89,15 +98,15 @@ class LiveIndex:
         elif self.watcher.problem:
             self.rescan()
         with self._changed:
-            self._changed.wait_for(lambda: self.is_current, seconds)
+            self._changed.wait_for(lambda: self.is_current, deadline.within(seconds))
             unsafe = self._waiting.rules_changed or self._doing.rules_changed or self.updated_at is None
-        if age > RESCAN_SECONDS and self.is_complete:
+        if age > (RETRY_SECONDS if self.missing else RESCAN_SECONDS) and self.is_complete:
             self._look_again()
         return None if unsafe or self.failure else self.builder.snapshot
 
-    def wait_until_complete(self, seconds: float | None) -> bool:
+    def wait_until_complete(self, seconds: float) -> bool:
         with self._changed:
-            return self._changed.wait_for(lambda: self.is_complete or self._closed, seconds)
+            return self._changed.wait_for(lambda: self.is_complete or self._closed, deadline.within(seconds))
 
     def rescan(self, rules_changed: bool = False) -> None:
         with self._changed:
@@ -140,10 +149,14 @@ class LiveIndex:
 
     def _run(self) -> None:
         while self._take_work():
-            with self._noting_failure():
+            try:
                 self._update(self._doing)
                 self._on_update(self.builder.snapshot)
-                self.failure, self.updated_at = None, time.time()
+                self.failure = None
+                self.updated_at = time.time()
+            except Exception as error:  # a thread must outlive whatever one pass meets
+                self.failure = self._report("index", error)
+                self._scanned_at = time.monotonic()
             with self._changed:
                 self._to_enrich.paths |= self._doing.paths
                 self._to_enrich.rescan |= self._doing.rescan or self._doing.routine
@@ -160,36 +173,61 @@ class LiveIndex:
         return not self._closed
 
     def _run_enriching(self) -> None:
-        """What a query can do without for a moment. It has its own thread, so that no save waits for it."""
-        with self._noting_failure():
+        """Add what a query can do without for a moment. It has its own thread, so that no save waits for it."""
+        with self._making("history"):
             self.builder.read_history()  # git can do this while the files are being parsed
         while True:
             with self._changed:
                 self._enriching = False
                 self._changed.notify_all()
                 self._changed.wait_for(lambda: self._to_enrich or self._closed)
-                work, self._to_enrich, self._enriching = self._to_enrich, _Work(), True
+                work = self._to_enrich
+                self._to_enrich = _Work()
+                self._enriching = True
             if self._closed:
                 return
-            with self._noting_failure():
-                self.builder.link()
-                self.builder.read_history()
-                self.builder.read_status(None if work.rescan or len(work.paths) > MAX_STATUS_PATHS else work.paths)
-                if self._models.model:
-                    self.builder.embed(self._models.model)
+            self._enrich(work)
+
+    def _enrich(self, work: _Work) -> None:
+        with self._making("graph"):
+            self.builder.link()
+        with self._making("history"):
+            self.builder.read_history()
+        if not (self._waiting.routine or self._doing.routine):  # or it would be asked again in a moment
+            is_wide = work.rescan or len(work.paths) > MAX_STATUS_PATHS or "status" in self.missing
+            with self._making("status"):
+                self.builder.read_status(None if is_wide else work.paths)
+        with self._making("vectors"):
+            if self._models.model:
+                self.builder.embed(self._models.model)
 
     @contextmanager
-    def _noting_failure(self) -> Iterator[None]:
+    def _making(self, part: str) -> Iterator[None]:
+        """Note a failure to make this part, which costs that part alone."""
+        others = {name: reason for name, reason in self.missing.items() if name != part}
         try:
             yield
-        except Exception as error:  # a thread must outlive whatever one pass meets
-            self.failure, self._scanned_at = str(error) or repr(error), time.monotonic()
-            log.error("cannot index %s: %s", self.root, error, exc_info=not isinstance(error, CtxrouteError))
+        except Exception as error:
+            self.missing = others | {part: self._report(part, error)}
+        else:
+            self.missing = others
+
+    def _report(self, part: str, error: Exception) -> str:
+        reason = str(error) or repr(error)
+        if reason != self.missing.get(part):
+            log.error(
+                "no %s for %s: %s",
+                part,
+                self.root,
+                reason,
+                exc_info=not isinstance(error, CtxrouteError | TimeoutError),
+            )
+        return reason
 
     def _update(self, work: _Work) -> None:
         known = work.paths & self.builder.listed.keys()
         if known:
-            self.builder.refresh(sorted(known))
+            self.builder.refresh(sorted(known), is_private=Visibility(self.root, self.place).hides)
         new = {path for path in work.paths - known if os.path.isfile(f"{self.root}/{path}")}
         if work.rescan or work.routine or new or self.failure:
             self._scan()
@@ -202,9 +240,15 @@ class LiveIndex:
     def _scan(self) -> None:
         if self._rules is None or self._rules.have_changed():
             self._rules = IgnoreRules(self.root)
-        paths = list_files(self.root, on_nested=self._rules.add_nested)
+        if (
+            self.updated_at and not self._is_watching
+        ):  # before the listing, which then finds what they came too late for
+            self._is_watching = True
+            self.watcher.cover(self.builder.listed, self._rules.git_folders)
+        visibility = Visibility(self.root, self.place)
+        paths = visibility.candidates(on_nested=self._rules.add_nested)
         # Setting up watches can wait for the first snapshot. New ones have missed what came since the listing.
         if self.updated_at is None or self.watcher.cover(paths, self._rules.git_folders):
             self._look_again()
-        self.builder.match(paths)
+        self.builder.match(paths, visibility.hides)
         self._scanned_at = time.monotonic()

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import ctxroute.text.terms
+from ctxroute.repo.file_types import Content, file_type
 from ctxroute.repo.sources import Reader
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.document import Document
-from ctxrouted.index.headings import PROSE, PROSE_SUFFIXES
-from ctxrouted.index.syntax.languages import language_of
+from ctxrouted.index.headings import PROSE
 from ctxrouted.index.workers import Workers
 
 BATCH_FILES = 48
 PARALLEL = min(os.cpu_count() or 1, 6)
+
+IsPrivate = Callable[[str], bool]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,6 +28,7 @@ class File:
     path: str
     digest: bytes
     document: Document
+    is_private: bool = False  # so nothing that is made from it goes to the disk
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +54,17 @@ class Loader:
     def cache_key(self, path: str, digest: bytes) -> bytes:
         return self._format + digest + _language(path).encode()
 
-    def load(self, root: Path, paths: list[str], cancelled: Callable[[], bool]) -> Iterator[Loaded]:
+    def load(
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate
+    ) -> Iterator[Loaded]:
         """A few files are done in the caller's thread, so a save never waits for another project's first index."""
         ticket = object()
         self._under_way.add(ticket)
         try:
-            small = len(paths) <= BATCH_FILES
-            yield from self._load_batch(root, paths) if small else self._load_in_parallel(root, paths, cancelled)
+            if len(paths) <= BATCH_FILES:
+                yield from self._load_batch(root, paths, is_private)
+            else:
+                yield from self._load_in_parallel(root, paths, cancelled, is_private)
         finally:
             self._under_way.remove(ticket)
             if not self._under_way:
@@ -76,18 +83,20 @@ class Loader:
         self.workers.keep(0)
         self.cache.close()
 
-    def _load_in_parallel(self, root: Path, paths: list[str], cancelled: Callable[[], bool]) -> Iterator[Loaded]:
+    def _load_in_parallel(
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate
+    ) -> Iterator[Loaded]:
         pending: deque[Future[list[Loaded]]] = deque()
         for first in range(0, len(paths), BATCH_FILES):
             if cancelled():
                 return
-            pending.append(self._threads.submit(self._load_batch, root, paths[first : first + BATCH_FILES]))
+            pending.append(self._threads.submit(self._load_batch, root, paths[first : first + BATCH_FILES], is_private))
             if len(pending) > 4 * PARALLEL:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
-    def _load_batch(self, root: Path, paths: list[str]) -> list[Loaded]:
+    def _load_batch(self, root: Path, paths: list[str], is_private: IsPrivate) -> list[Loaded]:
         # Stamps come first: a write during the read then shows as a change next time.
         stamps = {path: stamp(f"{root}/{path}") for path in paths}
         reader = Reader(root)
@@ -97,14 +106,20 @@ class Loader:
         encoded = self.cache.get(list(keys.values()))
         jobs = {key: (contents[path], _language(path)) for path, key in keys.items() if key not in encoded}
         parsed = dict(zip(jobs, self.workers.parse(list(jobs.values())), strict=True))
-        self.cache.put(parsed)
+        private = {path for path in keys if is_private(path)}
+        self.cache.put({key: parsed[key] for path, key in keys.items() if key in parsed and path not in private}, root)
+        self.cache.drop([keys[path] for path in private if keys[path] in encoded])
         encoded |= parsed
-        files = {path: File(path, digests[path], Document.decode(encoded[key])) for path, key in keys.items()}
+        files = {
+            path: File(path, digests[path], Document.decode(encoded[key]), path in private)
+            for path, key in keys.items()
+        }
         return [Loaded(path, stamps[path], files.get(path), keys.get(path) in parsed) for path in paths]
 
 
 def _language(path: str) -> str:
-    return language_of(path) or (PROSE if path.lower().endswith(PROSE_SUFFIXES) else "")
+    found = file_type(path)
+    return found.language or (PROSE if found.content == Content.PROSE else "")
 
 
 def _fingerprint() -> bytes:

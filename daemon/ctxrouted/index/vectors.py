@@ -70,7 +70,8 @@ def embed_files(root: Path, files: dict[int, File], model: Model, loader: Loader
         keys = {slot: tag + loader.cache_key(file.path, file.digest) for slot, file in batch.items()}
         cached = loader.cache.get(list(keys.values()))
         fresh = _embed(root, {key: batch[slot] for slot, key in keys.items() if key not in cached}, model)
-        loader.cache.put(fresh)
+        private = {keys[slot] for slot, file in batch.items() if file.is_private}
+        loader.cache.put({key: rows for key, rows in fresh.items() if key not in private}, root)
         cached |= fresh
         yield {
             slot: Embedded(batch[slot].digest, np.frombuffer(cached[key], np.int8).reshape(-1, model.dimensions))

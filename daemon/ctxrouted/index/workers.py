@@ -10,6 +10,7 @@ from multiprocessing import Pipe
 
 import msgspec
 
+from ctxroute import deadline
 from ctxroute.errors import CtxrouteError
 
 COMMAND = (sys.executable, "-P", "-m", "ctxrouted.index.worker")
@@ -34,6 +35,8 @@ class Workers:
         failed_at = -1
         while len(results) < len(jobs):
             results += self._attempt(jobs[len(results) :])
+            if len(results) < len(jobs) and not deadline.within(1):
+                raise TimeoutError("parsing took past the deadline")
             if len(results) == failed_at:
                 data, language = jobs[failed_at]
                 log.warning(
@@ -91,6 +94,6 @@ class _Worker:
         self._process.wait()
 
     def _receive(self) -> bytes:
-        if not self._connection.poll(REPLY_SECONDS):
+        if not self._connection.poll(deadline.within(REPLY_SECONDS)):
             raise TimeoutError
         return self._connection.recv_bytes()

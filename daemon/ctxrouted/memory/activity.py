@@ -6,19 +6,17 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolFinished
 from ctxroute.repo.roles import Role, role_of
+from ctxroute.text.programs import Purpose, purpose_of
 from ctxroute.text.shell import REDIRECT, Command, commands_in
 
 MAX_FILES = 10  # a search or a command that reaches more says little about any of them
 MAX_FOUND_LINES = 300
 
-_VIEWERS = frozenset("cat head tail sed nl less more bat awk".split())
-_SEARCHERS = frozenset("grep egrep rg ag ack".split())
-_MAY_MATTER = re.compile(rf"\b(?:{'|'.join(_VIEWERS | _SEARCHERS)})\b|>")
-_IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
 _NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
 _SED_RANGE = re.compile(r"(\d{1,6}),(\d{1,6})p")
 
@@ -44,10 +42,11 @@ def accesses_of(event: ToolFinished, root: Path) -> list[Access]:
     if result.failed:
         return []
     if call.action == Action.SHELL:
-        commands = commands_in(call.text, str(event.place.cwd)) if _MAY_MATTER.search(call.text) else []
-        return [access for command in commands for access in _through_shell(command, call.text, result.output, root)][
-            :MAX_FILES
-        ]
+        commands = commands_in(call.text, str(event.place.cwd))
+        accesses = (
+            access for command in commands for access in _through_shell(command, call.text, result.output, root)
+        )
+        return list(islice(accesses, MAX_FILES))
     if call.action == Action.SEARCH:
         return _found([str(call.path or "")], result.output, str(event.place.cwd), root)
     if not call.path or not (path := relative(str(call.path), root)):
@@ -70,20 +69,19 @@ def relative(absolute: str, root: Path) -> str | None:
 
 
 def _through_shell(command: Command, script: str, output: str, root: Path) -> list[Access]:
-    program, arguments = command.program, command.words[1:]
+    program = command.program
+    arguments = command.words[1:]
+    purpose = purpose_of(command)
     if program == REDIRECT:  # the script holds what a here-document wrote
-        return [
-            Access(path, Kind.EDIT, shown=script)
-            for path in _files(arguments, command.cwd, root)
-            if role_of(path) != Role.DATA
-        ]
-    if program in _SEARCHERS or (program, *arguments[:1]) == ("git", "grep"):
+        written = _files(arguments, command.cwd, root)
+        return [Access(path, Kind.EDIT, shown=script) for path in written if role_of(path) != Role.DATA]
+    if purpose == Purpose.WRITE:
+        return [Access(path, Kind.EDIT) for path in _files(arguments, command.cwd, root)]
+    if purpose == Purpose.SEARCH:
         return _found(arguments, output, command.cwd, root)
-    if program not in _VIEWERS:
+    if purpose != Purpose.VIEW:
         return []
     paths = list(_files(arguments, command.cwd, root))
-    if program == "sed" and any(map(_IN_PLACE.match, arguments)):
-        return [Access(path, Kind.EDIT) for path in paths]
     lines = _SED_RANGE.search(" ".join(arguments)) if program == "sed" else None
     first, last = map(int, lines.groups()) if lines else (0, 0)
     shown = _NUMBERED.sub("", output) if program == "nl" or (program == "cat" and "-n" in arguments) else output

@@ -1,21 +1,19 @@
-"""A record of each routed prompt and of the work that followed, for `history`, `report` and the dashboard."""
+"""The table `journal`: each routed prompt and what it was sent, for `history`, `report` and the dashboard."""
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from ctxroute.agents.events import Action, Event, ToolFinished
-from ctxroute.privacy.brief import brief
-from ctxrouted.engine.explain import explained_files
-from ctxrouted.engine.routing import Routed
+from ctxroute.privacy.origins import known
+from ctxroute.privacy.visibility import WITHHELD, Visibility
 from ctxrouted.memory.store import Store
+from ctxrouted.memory.turns import DAY
 
-PROMPT_CHARS = 300
-MAX_FILES = 8
+TEXT_RETENTION = 14 * DAY
 
-_SEARCHING = re.compile(r"(?:^|[;&|(]\s*)(?:git )?(?:grep|egrep|rg|ag|find|fd|ls)\b")
+_LINE_OF_CODE = re.compile(r"^\d+\t.*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,45 +28,44 @@ class Turn:
     milliseconds: float
     needs_code: float
     files: list[dict[str, Any]]  # path, score, tier and reasons, best first
+    origins: str = ""  # of the text, a line each
+
+    @property
+    def sent(self) -> dict[str, str]:
+        """The tier of each file that was shown or named."""
+        return {file["path"]: file["tier"] for file in self.files if file["tier"] != "cold"}
+
+    def shown(self, visibility: Visibility, now: float) -> dict[str, Any]:
+        """The turn as JSON, less what is hidden by now or too old to be kept."""
+        turn = replace(self, files=[file for file in self.files if not visibility.hides(file["path"])])
+        if now - self.at > TEXT_RETENTION:
+            turn = replace(turn, prompt="", text="")
+        origins = [*self.origins.split("\n"), *known(self.sent)]
+        if turn.text and visibility.hides_text(_LINE_OF_CODE.sub("", turn.text), origins):
+            turn = replace(turn, text=WITHHELD)
+        turn = replace(turn, prompt=visibility.screened(turn.prompt))
+        return {name: getattr(turn, name) for name in _COLUMNS if name != "origins"}
 
 
-def record_turn(store: Store, event: Event, prompt: str, routed: Routed, at: float, seconds: float) -> None:
-    files = json.dumps([asdict(file) for file in explained_files(routed, MAX_FILES)])
+_COLUMNS = [field.name for field in fields(Turn)]
+
+
+def add(store: Store, turn: Turn) -> None:
+    values = [json.dumps(turn.files) if name == "files" else getattr(turn, name) for name in _COLUMNS]
+    store.run(f"INSERT INTO journal ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(values))})", *values)
+
+
+def latest(store: Store, root: Path | None, *, since: float = 0, limit: int = -1) -> list[Turn]:
+    """The turns of one project or of all, the latest first."""
+    wanted = "(?1 IS NULL OR project = ?1) AND at > ?2"
+    rows = store.run(
+        f"SELECT {', '.join(_COLUMNS)} FROM journal WHERE {wanted} ORDER BY rowid DESC LIMIT ?3", root, since, limit
+    )
+    return [Turn(*row, files=json.loads(files), origins=origins) for *row, files, origins in rows]  # type: ignore[misc]
+
+
+def drop_old_text(store: Store, now: float) -> None:
     store.run(
-        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(routed.snapshot.root, at, event.session, event.turn, brief(prompt, PROMPT_CHARS), routed.packed.text),
-        *(routed.packed.tokens, round(1000 * seconds, 1), round(routed.ranking.needs_code, 3), files),
+        "UPDATE journal SET prompt = '', text = '', origins = '' WHERE at < ? AND prompt || text != ''",
+        now - TEXT_RETENTION,
     )
-
-
-def turns(store: Store, root: Path | None, *, since: float = 0, limit: int = -1) -> list[Turn]:
-    """The latest first, of one project or of all."""
-    statement = "SELECT * FROM journal WHERE (?1 IS NULL OR project = ?1) AND at > ?2 ORDER BY rowid DESC LIMIT ?3"
-    return [Turn(*row, files=json.loads(files)) for *row, files in store.run(statement, root, since, limit)]  # type: ignore[misc]
-
-
-def begin_effort(store: Store, root: Path, event: Event, held_out: bool, at: float) -> None:
-    store.run(
-        "INSERT OR IGNORE INTO efforts VALUES (?, ?, ?, ?, ?, 0, 0, 0, 0)",
-        root,
-        at,
-        event.session,
-        event.turn,
-        held_out,
-    )
-
-
-def count_call(store: Store, event: ToolFinished) -> None:
-    call = event.call
-    searches = call.action == Action.SEARCH or (
-        call.action == Action.SHELL and bool(_SEARCHING.search(call.text[:2000]))
-    )
-    edits = call.action in (Action.EDIT, Action.WRITE) and not event.result.failed
-    changes = "calls = calls + 1, searches = searches + (? AND NOT edited), edited = edited OR ?"
-    store.run(
-        f"UPDATE efforts SET {changes} WHERE session = ? AND turn = ?", searches, edits, event.session, event.turn
-    )
-
-
-def note_context(store: Store, event: Event, tokens: int) -> None:
-    store.run("UPDATE efforts SET context = ? WHERE session = ? AND turn = ?", tokens, event.session, event.turn)

@@ -10,27 +10,33 @@ from pathlib import Path
 from ctxroute.agents.claude.transcript import past_events
 from ctxroute.agents.events import Action, Event, PromptSubmitted, ToolFinished
 from ctxroute.config import switches
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.project import find_root
 from ctxroute.text.query import parse_query
 from ctxrouted.memory.activity import Access, Kind, accesses_of
 from ctxrouted.memory.memory import RETENTION, Memory
+from ctxrouted.memory.notes.notebook import Run
 
 
-def learn_from_tool(memory: Memory, root: Path, event: ToolFinished, at: float, *, live: bool = True) -> list[Access]:
-    project, accesses = memory.of(root), accesses_of(event, root)
+def learn_from_tool(
+    memory: Memory, visibility: Visibility, event: ToolFinished, at: float, *, live: bool = True
+) -> list[Access]:
+    """Remember the files that the call used, and return them. A shell command may also get a note."""
+    project = memory.of(visibility.root)
+    accesses = accesses_of(event, visibility.root)
     # What a past conversation still has in its window is unknown, so it is taken to have nothing.
-    project.record(
-        event.session, event.agent, event.turn, accesses if live else [replace(a, shown="") for a in accesses], at
-    )
-    if event.call.action == Action.SHELL:
+    recorded = accesses if live else [replace(access, shown="") for access in accesses]
+    project.record(event.session, event.agent, event.turn, recorded, at)
+    call = event.call
+    if call.action == Action.SHELL:
         with project.lock:
-            edits = [
-                (t.at, t.path) for t in project.conversation(event.session, event.agent).touches if t.kind == Kind.EDIT
-            ]
-        call, result = event.call, event.result
-        memory.notebook.observe(
-            root, event.session, call.id, at, call.text, result.output, result.failed, edits, summarise=live
+            touches = project.conversation(event.session, event.agent).touches
+            edits = [(touch.at, touch.path) for touch in touches if touch.kind == Kind.EDIT]
+        result = event.result
+        run = Run(
+            event.session, call.id, at, str(event.place.cwd), call.text, result.output, result.failed, edits, live
         )
+        memory.notebook.observe(run, visibility)
     return accesses
 
 
@@ -45,12 +51,12 @@ def ingest(memory: Memory, transcript: Path, agent_config: Path, now: float) -> 
 def _learn(memory: Memory, events: Iterable[tuple[float, Event]]) -> int:
     root_of, new_turns = cache(find_root), set()
     for at, event in events:
-        if (root := root_of(event.place.cwd)) is None or switches.off(root).is_set():
+        if (root := root_of(event.place.cwd)) is None or switches.why_off(root):
             continue
         if isinstance(event, PromptSubmitted):
             if memory.of(root).begin_turn(event.session, event.turn, parse_query(event.prompt), at):
                 new_turns.add((root, event.turn))
         elif isinstance(event, ToolFinished) and (root, event.turn) in new_turns:
-            learn_from_tool(memory, root, event, at, live=False)
+            learn_from_tool(memory, Visibility(root, event.place), event, at, live=False)
             memory.notebook.flush()
     return len(new_turns)

@@ -1,19 +1,20 @@
 """The store, and each project's memory on top of it."""
 
-import threading
 import time
 from pathlib import Path
 
+from ctxroute.deadline import Lock
+from ctxroute.repo.identity import folder_identity
+from ctxrouted.memory import journal, registry, touches, turns, windows
 from ctxrouted.memory.notes.notebook import Notebook
 from ctxrouted.memory.project import ProjectMemory
 from ctxrouted.memory.schema import TABLES
 from ctxrouted.memory.store import Store
+from ctxrouted.memory.topics import projects_with_topics
+from ctxrouted.memory.turns import DAY
 
-DAY = 86400
 RETENTION = 180 * DAY
 WINDOW_RETENTION = 14 * DAY  # a conversation resumed after this long may be sent some code again
-MAX_TOUCHES = 200_000
-
 _OF_CONVERSATIONS = ("seen", "threads", "handoffs")
 
 
@@ -21,55 +22,59 @@ class Memory:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.notebook = Notebook(store)
-        self._projects: dict[Path, ProjectMemory] = {}
-        self._lock = threading.Lock()
-        self._pruned_at = 0.0
+        self._projects: dict[Path, tuple[str, ProjectMemory]] = {}  # each after the identity of its folder
+        self._lock = Lock()
+        self._next_pruning = 0.0
 
     def of(self, root: Path) -> ProjectMemory:
+        """The memory of the project that is at this path now. Call it before reading any table by that path."""
+        folder = folder_identity(root)
+        if found := self._loaded(root, folder):
+            return found
+        arrival = registry.recognise(self.store, root, folder) if folder else None  # unlocked, since git may be slow
         with self._lock:
-            if root not in self._projects:
-                self._projects[root] = ProjectMemory(self.store, root)
-            return self._projects[root]
+            if found := self._loaded(root, folder):
+                return found
+            if arrival:
+                self._register(arrival)
+            self._projects[root] = folder, ProjectMemory(self.store, root)
+            return self._projects[root][1]
 
-    def known_projects(self) -> list[Path]:
-        """The most recently used first."""
-        return [Path(root) for (root,) in self.store.run("SELECT project FROM projects ORDER BY at DESC")]
-
-    def note_project(self, root: Path) -> None:
-        self.store.run("INSERT OR REPLACE INTO projects VALUES (?, ?)", root, time.time())
-
-    def drop_from_window(self, session: str, agent: str, turns: list[str] | None = None) -> None:
-        """These turns, or all, are no longer in the agent's context."""
-        for turn in [None] if turns is None else turns:
-            self.store.run(
-                "DELETE FROM seen WHERE session = ?1 AND agent = ?2 AND (?3 IS NULL OR turn = ?3)", session, agent, turn
-            )
-        for project in list(self._projects.values()):
+    def drop_from_window(self, session: str, agent: str, dropped: list[str] | None = None) -> None:
+        """Note that these turns, or all, are no longer in the agent's context."""
+        for turn in [None] if dropped is None else dropped:
+            windows.drop(self.store, session, agent, turn)
+        for _, project in list(self._projects.values()):
             project.reload_seen(session)
 
     def unload(self, kept: set[Path]) -> None:
         with self._lock:
             self._projects = {root: project for root, project in self._projects.items() if root in kept}
 
-    def prune(self, now: float) -> None:
-        """Does its work at most once a day."""
-        if now - self._pruned_at < DAY:
-            return
-        self._pruned_at = now
+    def tidy(self) -> None:
+        """Do the daily chores, if they are due."""
+        if time.monotonic() >= self._next_pruning:
+            self._next_pruning = time.monotonic() + DAY
+            registry.identify_all(self.store)
+            self.prune(time.time())
+
+    def prune(self, clock: float) -> None:
+        """Drop what is too old. Age is reckoned to a time that several days of work confirm, not to `clock`."""
+        now = turns.confirmed_time(self.store, clock)
         for table in TABLES:
-            self.store.run(
-                f"DELETE FROM {table} WHERE at < ?",
-                now - (WINDOW_RETENTION if table in _OF_CONVERSATIONS else RETENTION),
-            )
-        self.store.run("UPDATE journal SET prompt = '', text = '' WHERE at < ?", now - WINDOW_RETENTION)
-        self.store.run("DELETE FROM touches WHERE rowid <= (SELECT max(rowid) FROM touches) - ?", MAX_TOUCHES)
-        for (root,) in self.store.run("SELECT DISTINCT project FROM topics"):
-            project = self.of(Path(root))
+            self.store.drop_before(table, now - (WINDOW_RETENTION if table in _OF_CONVERSATIONS else RETENTION))
+        journal.drop_old_text(self.store, now)
+        touches.drop_surplus(self.store)
+        for root in projects_with_topics(self.store):
+            _, project = self._projects.get(root) or ("", ProjectMemory(self.store, root))
             with project.lock:
                 project.topics.prune(now)
 
     def forget(self, root: Path | None) -> None:
+        """Erase all that is known of one project, or of all."""
         self.store.require_on_disk()
+        if root:
+            self.of(root)
         self.notebook.flush()
         with self._lock:
             self._projects = {other: project for other, project in self._projects.items() if root not in (None, other)}
@@ -79,3 +84,13 @@ class Memory:
     def close(self) -> None:
         self.notebook.close()
         self.store.close()
+
+    def _loaded(self, root: Path, folder: str) -> ProjectMemory | None:
+        known, project = self._projects.get(root, ("", None))
+        return project if known == folder else None
+
+    def _register(self, arrival: registry.Arrival) -> None:
+        registry.register(self.store, arrival)
+        if arrival.displaces or arrival.came_from:
+            self._projects.pop(Path(arrival.came_from or arrival.root), None)
+            self.notebook.reload()

@@ -1,18 +1,20 @@
 """All that is remembered of one project, and what of it bears on a prompt."""
 
-import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from ctxroute.config.keywords import load_keywords
+from ctxroute.deadline import Lock
 from ctxroute.repo.sources import split_lines
 from ctxroute.text.query import Query
 from ctxroute.text.terms import terms_in
 from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.memory import registry, touches, turns, windows
 from ctxrouted.memory.activity import Access, Kind
-from ctxrouted.memory.conversation import Conversation, Touch
+from ctxrouted.memory.conversation import Conversation
+from ctxrouted.memory.heat import LASTING_HALF_LIFE, Touch, heat_by_path
 from ctxrouted.memory.renames import Identities
 from ctxrouted.memory.seen import hashes_of
 from ctxrouted.memory.store import Store
@@ -21,7 +23,6 @@ from ctxrouted.memory.usage import Usage
 from ctxrouted.rank.memory_signals import MemorySignals
 
 MAX_CONVERSATIONS = 64  # kept in memory; the others are read back when they stir
-MAX_PAST_TOUCHES = 5000
 UNCOMMITTED_HEAT = 0.7  # as much as an edit half a day ago
 MAX_UNCOMMITTED = 50  # more is a reformat or a new repository, not work in hand
 
@@ -29,9 +30,9 @@ MAX_UNCOMMITTED = 50  # more is a reformat or a new repository, not work in hand
 class ProjectMemory:
     def __init__(self, store: Store, root: Path) -> None:
         self.root = root
-        self.lock = threading.RLock()
+        self.lock = Lock()
         self.topics = Topics(store, root)
-        self._store = store
+        self.store = store
         self._usage = self._load_usage()
         self._identities = Identities(store, root)
         self._conversations: OrderedDict[tuple[str, str], Conversation] = OrderedDict()
@@ -41,7 +42,7 @@ class ProjectMemory:
     def conversation(self, session: str, agent: str = "") -> Conversation:
         with self.lock:
             key = (session, agent)
-            found = self._conversations.pop(key, None) or Conversation(self._store, self.root, *key)
+            found = self._conversations.pop(key, None) or Conversation(self.store, self.root, *key)
             self._conversations[key] = found
             if len(self._conversations) > MAX_CONVERSATIONS:
                 (oldest, oldest_agent), _ = self._conversations.popitem(last=False)
@@ -53,11 +54,8 @@ class ProjectMemory:
         """False if this turn was learned from already."""
         with self.lock:
             self.conversation(session)
-            statement = "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?) RETURNING id"
-            is_new = bool(self._store.run(statement, self.root, now, turn, session))
-            self._store.run(
-                "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT DO UPDATE SET at = max(at, ?2)", self.root, now
-            )
+            is_new = turns.add(self.store, self.root, session, turn, now)
+            registry.note_use(self.store, self.root, now)
             if is_new and (words := subject_words(query)):  # "go ahead" leaves the subject as it was
                 self._subjects[session] = self.topics.begin(turn, words, now)
             return is_new
@@ -74,37 +72,41 @@ class ProjectMemory:
                 if access.kind == Kind.EDIT and session in self._subjects:
                     self.topics.edited(self._subjects[session], access.path, now)
 
-    def recollect(
-        self, conversation: Conversation | None, query: Query, snapshot: Snapshot, now: float
+    def signals(
+        self, conversation: Conversation | None, query: Query, uncommitted: Sequence[str], now: float
     ) -> MemorySignals:
+        """What is remembered that bears on this prompt."""
         keywords = load_keywords(self.root)
         with self.lock:
-            touches = list(conversation.touches) if conversation else []
+            own = list(conversation.touches) if conversation else []
             lasting = self._usage.lasting_heat(now)
             topics: defaultdict[str, float] = defaultdict(float)
             for topic, likeness in self.topics.matches(subject_words(query), now):
                 for path in topic.files:
                     topics[path] = max(topics[path], likeness * topic.confidence_at(now))
-        if len(snapshot.uncommitted) <= MAX_UNCOMMITTED:
-            lasting |= {path: max(lasting.get(path, 0), UNCOMMITTED_HEAT) for path in snapshot.uncommitted}
-        latest = next((touch.turn for touch in reversed(touches) if touch.kind == Kind.EDIT), None)
-        edits = [touch for touch in touches if touch.kind == Kind.EDIT]
+        if len(uncommitted) <= MAX_UNCOMMITTED:
+            lasting |= {path: max(lasting.get(path, 0), UNCOMMITTED_HEAT) for path in uncommitted}
+        edits = [touch for touch in own if touch.kind == Kind.EDIT]
         return MemorySignals(
-            heat=_heat(touches, now),
-            edited=_heat(edits, now),
-            edited_last=_heat([touch for touch in edits if touch.turn == latest], now),
+            heat=heat_by_path(own, now),
+            edited=heat_by_path(edits, now),
+            edited_last=heat_by_path([touch for touch in edits if touch.turn == edits[-1].turn], now),
             lasting=lasting,
             topic=topics,
             keyword=_keyword_matches(keywords.words, query),
             declared=keywords.together,
-            places=[(touch.path, touch.first, touch.last, touch.heat(now)) for touch in touches if touch.first],
+            places=[(touch.path, touch.first, touch.last, touch.heat(now)) for touch in own if touch.first],
             companions=self._companions,
         )
 
+    def lasting_heat(self, now: float) -> dict[str, float]:
+        """Each file's heat from all conversations."""
+        return heat_by_path((touch for _, touch in touches.recent(self.store, self.root)), now, LASTING_HALF_LIFE)
+
     def attention(self, session: str, now: float) -> dict[str, float]:
-        """The hottest first."""
+        """The heat of each file in one conversation, from 0 to 1, the hottest first."""
         with self.lock:
-            heat = _heat(list(self.conversation(session).touches), now)
+            heat = heat_by_path(self.conversation(session).touches, now)
         return {path: round(min(heat[path], 1), 3) for path in sorted(heat, key=lambda path: -heat[path])}
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -113,8 +115,8 @@ class ProjectMemory:
             self._snapshot = snapshot
             moved = self._identities.renames(snapshot)
             for old, new in moved.items():
-                self._store.run("UPDATE touches SET path = ? WHERE project = ? AND path = ?", new, self.root, old)
-                self._store.run("UPDATE seen SET path = ? WHERE project = ? AND path = ?", new, self.root, old)
+                touches.rename(self.store, self.root, old, new)
+                windows.rename(self.store, self.root, old, new)
                 self.topics.rename(old, new)
                 for conversation in self._conversations.values():
                     conversation.rename(old, new)
@@ -132,20 +134,10 @@ class ProjectMemory:
             return self._usage.companions(seeds)
 
     def _load_usage(self) -> Usage:
-        usage, query = (
-            Usage(),
-            "SELECT session, turn, path, kind, at FROM touches WHERE project = ? ORDER BY at DESC LIMIT ?",
-        )
-        for session, turn, path, kind, at in reversed(self._store.run(query, self.root, MAX_PAST_TOUCHES)):
-            usage.add(f"{session} {turn}", path, kind, at)
+        usage = Usage()
+        for session, touch in touches.recent(self.store, self.root):
+            usage.add(f"{session} {touch.turn}", touch.path, touch.kind, touch.at)
         return usage
-
-
-def _heat(touches: list[Touch], now: float) -> dict[str, float]:
-    heat: defaultdict[str, float] = defaultdict(float)
-    for touch in touches:
-        heat[touch.path] += touch.heat(now)
-    return heat
 
 
 def _keyword_matches(words: dict[str, list[str]], query: Query) -> dict[str, float]:

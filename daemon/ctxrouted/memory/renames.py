@@ -7,12 +7,14 @@ from zlib import crc32
 
 import numpy as np
 
+from ctxroute.repo.sources import Reader
 from ctxrouted.arrays import resized
-from ctxrouted.index.loader import File
+from ctxrouted.index.loader import File, digest_of
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.memory.store import Store
 
 MOVE_SECONDS = 60
+COMPARED_FILES = 20
 MIN_KEYS = 3  # nearly empty files are all alike
 
 
@@ -74,6 +76,15 @@ class Identities:
     def _save(self, path: str, identity: tuple[bytes, int]) -> None:
         self._known[path] = identity
         self._store.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", self._root, time.time(), path, *identity)
+
+
+def holds_remembered_files(store: Store, project: str, root: Path) -> bool:
+    """Whether most of the files that were last worked on in a project lie unchanged below `root`."""
+    statement = "SELECT path, content FROM files WHERE project = ? AND length(content) ORDER BY at DESC LIMIT ?"
+    rows = store.run(statement, project, COMPARED_FILES)
+    reader = Reader(root)
+    same = sum(digest_of(data) == content for path, content in rows if (data := reader.read_any(path)))
+    return 2 * same > len(rows)
 
 
 def _identity(file: File) -> tuple[bytes, int]:

@@ -49,6 +49,15 @@ MIGRATIONS = (
 
     {NOTES}
     """,
+    """
+    -- What a project is known by beside its path: its folder's identity, and two of its commits.
+    ALTER TABLE projects ADD COLUMN folder TEXT;
+    ALTER TABLE projects ADD COLUMN commits TEXT NOT NULL DEFAULT '';
+    -- The paths that a text came from, a line each, where the text itself does not name them.
+    ALTER TABLE journal ADD COLUMN origins TEXT NOT NULL DEFAULT '';
+    ALTER TABLE handoffs ADD COLUMN origins TEXT NOT NULL DEFAULT '';
+    ALTER TABLE notes RENAME COLUMN paths TO origins
+    """,
 )
 
 TABLES = (

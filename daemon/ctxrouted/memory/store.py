@@ -10,11 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute import locations
+from ctxroute.deadline import Lock
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import private_folder
-from ctxrouted.memory.schema import MIGRATIONS
+from ctxrouted.memory.schema import MIGRATIONS, TABLES
 
 COMMIT_SECONDS = 0.25  # the most that a killed daemon loses
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# Busy, full, or failing to read or write.
+_TROUBLE = (
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_FULL),
+    *(sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
+)
 
 log = logging.getLogger(__name__)
 
@@ -26,20 +33,18 @@ class Store:
         """With no path, or one that cannot be used, it lives in memory."""
         self.path = path
         self.problem: str | None = None
-        self._lock = threading.RLock()
+        self._lock = Lock()
         self._timer: threading.Timer | None = None
         self._closed = False
         self._database = self._open()
 
     def run(self, statement: str, *values: Any) -> list[Any]:
-        """The rows of one statement; none if it fails."""
+        """The rows of one statement; none if the file is in trouble. A mistake in the statement raises."""
         with self._lock:
             if self._closed:
                 return []
             try:
                 rows = self._database.execute(statement, [_storable(value) for value in values]).fetchall()
-            except sqlite3.ProgrammingError:
-                raise
             except sqlite3.DatabaseError as error:
                 self._recover(error)
                 return []
@@ -47,6 +52,25 @@ class Store:
                 self._timer = threading.Timer(COMMIT_SECONDS, self.commit)
                 self._timer.start()
             return rows
+
+    def changes(self, statement: str, *values: Any) -> bool:
+        """Run the statement, and say whether it changed a row."""
+        with self._lock:
+            if self._closed:
+                return False
+            before = self._database.total_changes
+            self.run(statement, *values)
+            return self._database.total_changes > before
+
+    def move_project(self, old: str, new: str) -> None:
+        """Give all the rows of one project another key."""
+        with self._lock:
+            for table in TABLES:
+                self.run(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", new, old)
+            self.commit()
+
+    def drop_before(self, table: str, time: float) -> None:
+        self.run(f"DELETE FROM {table} WHERE at < ?", time)
 
     def commit(self) -> None:
         with self._lock:
@@ -95,6 +119,8 @@ class Store:
         return _connect(None)
 
     def _recover(self, error: sqlite3.DatabaseError) -> None:
+        if _code(error) not in _DAMAGE + _TROUBLE:
+            raise error
         self._report(error)
         if _is_damage(error):
             self._database.close()
@@ -130,7 +156,7 @@ def _connect(path: Path | None) -> sqlite3.Connection:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > len(MIGRATIONS):
             raise CtxrouteError("written by a newer ctxroute, and left untouched; upgrade to use what it has learned")
-        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
             database.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
     except BaseException:
@@ -140,7 +166,11 @@ def _connect(path: Path | None) -> sqlite3.Connection:
 
 
 def _is_damage(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return _code(error) in _DAMAGE
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _storable(value: Any) -> Any:

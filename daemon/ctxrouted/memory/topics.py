@@ -70,6 +70,10 @@ def subject_words(query: Query) -> dict[str, str]:
     return words
 
 
+def projects_with_topics(store: Store) -> list[Path]:
+    return [Path(root) for (root,) in store.run("SELECT DISTINCT project FROM topics")]
+
+
 class Topics:
     def __init__(self, store: Store, root: Path) -> None:
         self._store = store

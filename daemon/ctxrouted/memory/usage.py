@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ctxrouted.memory.activity import Kind
+from ctxrouted.memory.heat import LASTING_HALF_LIFE, cooled
 
-LASTING_HALF_LIFE = 24 * 3600
 MAX_TURN_FILES = 20  # a turn that reads more is exploring, and its later files are not linked
 MAX_OPEN_TURNS = 200
 
@@ -37,7 +37,7 @@ class Usage:
 
     def lasting_heat(self, now: float) -> dict[str, float]:
         recent = {path: max(now - at, 0) for path, at in self._edited_at.items() if now - at < 7 * LASTING_HALF_LIFE}
-        return {path: 0.5 ** (age / LASTING_HALF_LIFE) for path, age in recent.items()}
+        return {path: cooled(age, LASTING_HALF_LIFE) for path, age in recent.items()}
 
     def companions(self, seeds: Mapping[str, float]) -> dict[str, float]:
         """For each file, how often it was used in the same turn as the seeds were."""

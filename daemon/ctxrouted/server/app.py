@@ -12,7 +12,7 @@ import ctxroute
 from ctxroute import transport
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
-from ctxrouted.engine.routing import NotReady
+from ctxrouted.engine.project import NotReady
 from ctxrouted.server import (
     attention,
     code,
@@ -30,6 +30,9 @@ from ctxrouted.server import (
 from ctxrouted.server.mcp import LazyMCP
 from ctxrouted.server.state import Daemon
 
+_MODULES = (dashboard, attention, code, continuity, reports, hooks, memory, notes, plugins, queries, status, statusline)
+ROUTERS = [module.router for module in _MODULES]
+
 
 class _AsciiJSON(JSONResponse):
     """A file's name may hold bytes that are not UTF-8, which only an escape can carry."""
@@ -43,24 +46,10 @@ def create_app(daemon: Daemon) -> ASGIApp:
         title="ctxroute", version=ctxroute.__version__, docs_url=None, redoc_url=None, default_response_class=_AsciiJSON
     )
     app.state.daemon = daemon
-    for module in (
-        dashboard,
-        attention,
-        code,
-        continuity,
-        reports,
-        hooks,
-        memory,
-        notes,
-        plugins,
-        queries,
-        status,
-        statusline,
-    ):
-        app.include_router(module.router)
+    for router in ROUTERS:
+        app.include_router(router)
     app.add_route("/mcp", LazyMCP(daemon))  # type: ignore[arg-type]
     app.add_exception_handler(CtxrouteError, _explain)
-    app.add_exception_handler(NotReady, _explain)
     return _UpgradeCheck(app, daemon)
 
 

@@ -1,15 +1,10 @@
 """The routes by which a program holds a conversation of its own."""
 
-import os
-import time
-import uuid
 from typing import Any
 
 from fastapi import APIRouter, Request
 
-from ctxroute.agents.events import PromptSubmitted
-from ctxroute.errors import CtxrouteError
-from ctxrouted.memory.activity import Access, Kind, relative
+from ctxrouted.memory.activity import Kind
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of
 
@@ -31,20 +26,15 @@ class Accessing(InConversation):
 
 @router.post("/conversation/prompt")
 def say(body: Saying, request: Request) -> dict[str, str]:
-    event = PromptSubmitted(name="", place=body.place, session=body.session, turn=uuid.uuid4().hex, prompt=body.prompt)
-    return {"context": daemon_of(request).dispatcher.respond(event).context}
+    return {"context": daemon_of(request).dispatcher.say(body.place, body.session, body.prompt)}
 
 
 @router.post("/conversation/access")
 def record(body: Accessing, request: Request) -> dict[str, Any]:
-    daemon, root = daemon_of(request), body.index(request).root
-    if not (path := relative(os.path.join(root, body.path), root)):
-        raise CtxrouteError(f"{body.path} is not a file of {root}")
-    turn = daemon.dispatcher.sessions.of(body.session).turn
-    daemon.memory.of(root).record(body.session, "", turn, [Access(path, body.kind)], time.time())
+    body.open(request).record(body.session, body.path, body.kind)
     return {}
 
 
 @router.post("/conversation/attention")
 def attention(body: InConversation, request: Request) -> dict[str, float]:
-    return daemon_of(request).memory.of(body.index(request).root).attention(body.session, time.time())
+    return body.open(request).attention(body.session)

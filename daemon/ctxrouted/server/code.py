@@ -6,6 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from ctxrouted.engine import symbols
 from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.server.queries import InProject
 
@@ -33,21 +34,23 @@ class OfGraph(InProject):
 
 @router.post("/map")
 def map_project(body: Mapping, request: Request) -> dict[str, str]:
-    return {"map": repo_map(body.view(request), body.tokens, body.query)}
+    return {"map": repo_map(body.open(request).view(), body.tokens, body.query)}
 
 
 @router.post("/outline")
 def outline(body: OfFile, request: Request) -> dict[str, str]:
-    return {"outline": body.view(request).outline(body.path)}
+    return {"outline": symbols.outline(body.open(request).view(), body.path)}
 
 
 @router.post("/references")
 def references(body: OfSymbol, request: Request) -> dict[str, Any]:
-    return {"references": [asdict(reference) for reference in body.view(request).references(body.symbol)]}
+    return {
+        "references": [asdict(reference) for reference in symbols.references(body.open(request).view(), body.symbol)]
+    }
 
 
 @router.post("/graph")
 def graph(body: OfGraph, request: Request) -> dict[str, Any]:
     from ctxrouted.engine.dependencies import answer
 
-    return answer(body.view(request), body.question, body.paths, body.limit)
+    return answer(body.open(request).view(), body.question, body.paths, body.limit)

@@ -1,8 +1,5 @@
 """The routes behind `ctxroute dashboard` and `ctxrouted start --port`: the port, the page, and what it shows."""
 
-import time
-from collections import Counter, defaultdict
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,26 +8,19 @@ from pydantic import BaseModel, Field
 
 from ctxroute.agents.events import Place
 from ctxroute.config.settings import load_settings
-from ctxroute.privacy.deny import deny_rules
-from ctxrouted.handlers.guardrails.burnrate import BurnRate
-from ctxrouted.memory import journal
-from ctxrouted.memory.activity import Kind
-from ctxrouted.memory.project import MAX_PAST_TOUCHES
-from ctxrouted.memory.usage import LASTING_HALF_LIFE
+from ctxrouted.engine.project import Project
+from ctxrouted.memory import registry
 from ctxrouted.pack.packer import NEEDS_CODE
-from ctxrouted.pack.plan import Tier
+from ctxrouted.reports.history import activity
 from ctxrouted.server.port import ADDRESS, THROUGH_PORT
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import Daemon, daemon_of
 from ctxrouted.server.status import status
 
-MAX_TURNS = 30
-MAX_EVENTS = 30
-MAX_MAPPED_FILES = 300
-
+MAX_ROWS = 30  # of turns, and of events
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_HEAT = {Kind.EDIT: 1.0, Kind.READ: 0.5}  # as the ranker weighs them
+
 
 router = APIRouter()
 
@@ -83,66 +73,30 @@ def static_file(name: str) -> Response:
 @router.post("/dashboard/state")
 def dashboard_state(body: Viewing, request: Request) -> dict[str, Any]:
     """All that the page shows. Looking neither loads a project nor keeps it loaded."""
-    daemon, overall = daemon_of(request), status(request)
-    remembered = [root for (root,) in daemon.memory.store.run("SELECT project FROM projects ORDER BY at DESC")]
+    daemon = daemon_of(request)
+    overall = status(request)
+    remembered = map(str, registry.paths(daemon.engine.memory.store))
     roots = list(dict.fromkeys([*(project["root"] for project in overall["projects"]), *remembered]))
     viewer = daemon.viewer or InProject(cwd="/").place
-    root = next((root for root in (body.project, str(viewer.root()), *roots) if root in roots), None)
+    root = next((Path(root) for root in (body.project, str(viewer.root()), *roots) if root in roots), None)
+    burn_rate = daemon.dispatcher.plugins.burn_rate(root)
     return {
         "status": overall,
         "roots": roots,
         "needs_code_from": NEEDS_CODE,
-        "burn": _burn(daemon, Path(root) if root else None),
-        "project": _project(daemon, Path(root), viewer) if root else None,
+        "burn": burn_rate and burn_rate.report(),
+        "project": root and _project(daemon, root, viewer),
     }
-
-
-def _burn(daemon: Daemon, root: Path | None) -> dict[str, Any] | None:
-    entry = daemon.dispatcher.plugins.find("burnrate")
-    return entry.plugin.report() if isinstance(entry.plugin, BurnRate) and not entry.why_off(root) else None
 
 
 def _project(daemon: Daemon, root: Path, viewer: Place) -> dict[str, Any]:
-    turns = journal.turns(daemon.memory.store, root, limit=MAX_TURNS)
-    latest = "SELECT at, plugin, kind, message FROM plugin_events WHERE project IN (?, '') ORDER BY rowid DESC LIMIT ?"
-    events = daemon.memory.store.run(latest, root, MAX_EVENTS)
     asking = _asking(root, viewer)
-    return {
-        "root": str(root),
-        "asking": dict(asking),
-        "turns": [asdict(turn) for turn in turns],
-        "events": [dict(zip(("at", "plugin", "kind", "message"), event, strict=True)) for event in events],
-        "heat_map": _heat_map(daemon, root, asking.place, turns),
-    }
+    return {"root": str(root), "asking": dict(asking), **activity(Project(daemon.engine, root, asking.place), MAX_ROWS)}
 
 
 def _asking(root: Path, viewer: Place) -> InProject:
     """Where a trial prompt is asked from. The daemon has no shell's environment, and that locates the deny rules."""
-    environment = {"CLAUDE_CONFIG_DIR": str(viewer.agent_config)}
+    environment = {"CLAUDE_CONFIG_DIR": str(viewer.agent_config), "CLAUDE_PID": viewer.process}
     if viewer.start and viewer.root() == root:
         environment["CLAUDE_PROJECT_DIR"] = str(viewer.start)
     return InProject(cwd=str(viewer.cwd if viewer.root() == root else root), environment=environment)
-
-
-def _heat_map(daemon: Daemon, root: Path, place: Place, turns: list[journal.Turn]) -> dict[str, Any]:
-    indexes = [index for index, _ in daemon.projects.loaded() if index.root == root and index.updated_at]
-    paths = [file.path for index in indexes for file in index.builder.snapshot.files if file]
-    heat, denied = _heat(daemon, root), deny_rules(root, place.start, place.agent_config)
-    sent = Counter(file["path"] for turn in turns for file in turn.files if file["tier"] != Tier.COLD)
-    hottest = sorted(paths, key=lambda path: (-heat.get(path, 0), -sent[path], path))[:MAX_MAPPED_FILES]
-    return {
-        "files": [
-            {"path": path, "heat": round(heat.get(path, 0), 2), "sent": sent[path]}
-            for path in sorted(hottest)
-            if not denied.covers(path)
-        ],
-        "more": len(paths) - len(hottest),
-    }
-
-
-def _heat(daemon: Daemon, root: Path) -> dict[str, float]:
-    heat: defaultdict[str, float] = defaultdict(float)
-    touches = "SELECT DISTINCT path, kind, at FROM touches WHERE project = ? ORDER BY at DESC LIMIT ?"
-    for path, kind, at in daemon.memory.store.run(touches, root, MAX_PAST_TOUCHES):
-        heat[path] += _HEAT.get(kind, 0) * 0.5 ** (max(time.time() - at, 0) / LASTING_HALF_LIFE)
-    return heat

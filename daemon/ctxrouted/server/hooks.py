@@ -1,6 +1,5 @@
 """The route that the hook client posts to."""
 
-import asyncio
 import time
 from dataclasses import replace
 
@@ -9,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from ctxroute import transport
 from ctxroute.agents import FORGETFUL, adapter_for
 from ctxroute.agents.claude.hooks import MAX_PAYLOAD_BYTES
-from ctxroute.agents.events import PromptSubmitted
-from ctxrouted.server.state import daemon_of, forwarded
+from ctxroute.agents.events import Event, PromptSubmitted, Reply
+from ctxrouted.server.state import Daemon, daemon_of, forwarded
 
 router = APIRouter()
 
@@ -28,10 +27,14 @@ async def hook(agent: str, request: Request) -> Response:
     if adapter is None or (event := adapter.parse_event(await request.body(), forwarded(request))) is None:
         return Response()
     event = replace(event, deadline=float(request.headers.get("x-deadline", "inf")))
-    if agent in FORGETFUL and isinstance(event, PromptSubmitted):
-        await asyncio.to_thread(daemon.memory.drop_from_window, event.session, event.agent)
-    reply = await asyncio.to_thread(daemon.dispatcher.respond, event)
+    reply = await daemon.queues.run(event.session, event.deadline, lambda: _respond(daemon, agent, event))
     if isinstance(event, PromptSubmitted):
         daemon.latencies.append(time.perf_counter() - began)
     status = transport.FORMAT_FIRST if reply.format else transport.OK
     return Response(adapter.format_reply(event, reply), status, media_type="application/json")
+
+
+def _respond(daemon: Daemon, agent: str, event: Event) -> Reply:
+    if agent in FORGETFUL and isinstance(event, PromptSubmitted):
+        daemon.engine.memory.drop_from_window(event.session, event.agent)
+    return daemon.dispatcher.respond(event)

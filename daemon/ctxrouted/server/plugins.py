@@ -9,6 +9,8 @@ from fastapi import APIRouter, Request
 from ctxroute.config import switches
 from ctxroute.repo.project import require_root
 from ctxrouted.handlers.guardrails.docfresh.dead import dead_references
+from ctxrouted.memory import plugin_events
+from ctxrouted.reports.history import events_of
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import daemon_of
 
@@ -26,22 +28,20 @@ class Switching(InProject):
 
 @router.post("/plugins")
 def list_plugins(body: InProject, request: Request) -> dict[str, Any]:
-    daemon, root = daemon_of(request), body.place.root()
-    host, run = daemon.dispatcher.plugins, daemon.memory.store.run
+    daemon = daemon_of(request)
+    host = daemon.dispatcher.plugins
     wait([host.discover()], DISCOVERY_SECONDS)
-    recent = "SELECT at, kind, message FROM plugin_events WHERE plugin = ? ORDER BY rowid DESC LIMIT ?"
+    counts = plugin_events.counts(daemon.engine.memory.store)
     return {
         "plugins": [
             {
                 "name": name,
                 "summary": entry.summary,
                 "built_in": entry.built_in,
-                "off": entry.why_off(root),
+                "off": entry.why_off(body.place.root()),
                 "calls": entry.calls.total(),
-                "counts": dict(run("SELECT kind, count(*) FROM plugin_events WHERE plugin = ? GROUP BY kind", name)),
-                "recent": [
-                    {"at": at, "kind": kind, "message": text} for at, kind, text in run(recent, name, RECENT_EVENTS)
-                ],
+                "counts": {kind: count for (plugin, kind), count in counts.items() if plugin == name},
+                "recent": events_of(daemon.engine, body.place, name, RECENT_EVENTS),
             }
             for name, entry in list(host.installed.items())
         ]
@@ -61,5 +61,4 @@ def switch_plugin(body: Switching, request: Request) -> dict[str, Any]:
 
 @router.post("/docs/stale")
 def stale_docs(body: InProject, request: Request) -> dict[str, Any]:
-    view = body.view(request)
-    return {"references": [asdict(dead) for dead in dead_references(view.snapshot, view.denied.covers)]}
+    return {"references": [asdict(dead) for dead in dead_references(body.open(request).view())]}

@@ -9,17 +9,10 @@ from pydantic import BaseModel, Field
 
 from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.events import Place
-from ctxroute.errors import CtxrouteError
-from ctxroute.repo.project import require_root
-from ctxroute.text.query import parse_query
-from ctxrouted.engine import routing
 from ctxrouted.engine.explain import explain
-from ctxrouted.engine.view import View
-from ctxrouted.index.live import LiveIndex
+from ctxrouted.engine.project import Project
+from ctxrouted.engine.status import wait_for_index
 from ctxrouted.server.state import daemon_of
-from ctxrouted.server.status import project_status
-
-SPANS_PER_RESULT = 3
 
 router = APIRouter()
 
@@ -32,12 +25,8 @@ class InProject(BaseModel):
     def place(self) -> Place:
         return claude.place_of(Path(self.cwd), self.environment)
 
-    def index(self, request: Request) -> LiveIndex:
-        return daemon_of(request).projects.open(require_root(Path(self.cwd)))
-
-    def view(self, request: Request) -> View:
-        snapshot = routing.current(self.index(request))
-        return View(snapshot, routing.denied_in(snapshot, self.place))
+    def open(self, request: Request) -> Project:
+        return Project.around(daemon_of(request).engine, self.place)
 
 
 class Indexing(InProject):
@@ -47,12 +36,6 @@ class Indexing(InProject):
 
 class Prompt(InProject):
     prompt: str
-
-    def routed(self, request: Request) -> routing.Routed:
-        """As for a new conversation."""
-        index = self.index(request)
-        memory = daemon_of(request).memory.of(index.root)
-        return routing.route(index, routing.Request(parse_query(self.prompt), self.place, memory))
 
 
 class Search(Prompt):
@@ -65,34 +48,23 @@ class Question(Prompt):
 
 @router.post("/index")
 def index_project(body: Indexing, request: Request) -> dict[str, Any]:
-    index, projects = body.index(request), daemon_of(request).projects
-    if body.rescan:
-        index.rescan()
-    if index.wait_until_complete(body.seconds):
-        projects.models.wait(body.seconds)
-    if index.failure and index.is_current:
-        raise CtxrouteError(f"cannot index {index.root}: {index.failure}")
-    return project_status(index, projects)
+    return wait_for_index(body.open(request), body.seconds, rescan=body.rescan)
 
 
 @router.post("/route")
 def route_prompt(body: Prompt, request: Request) -> dict[str, Any]:
-    routed = body.routed(request)
-    return {"context": routed.packed.text}
+    return {"context": body.open(request).trial(body.prompt).packed.text}
 
 
 @router.post("/explain")
 def explain_prompt(body: Question, request: Request) -> dict[str, Any]:
-    return asdict(explain(body.routed(request), body.place, body.file))
+    return asdict(explain(body.open(request).trial(body.prompt), body.file))
 
 
 @router.post("/search")
 def search(body: Search, request: Request) -> dict[str, Any]:
-    ranking = body.routed(request).ranking
     results = []
-    for ranked in ranking.files[: body.limit]:
-        spans = [{"start": span.start, "end": span.end} for span in ranking.spans if span.file is ranked.file]
-        results.append(
-            {"path": ranked.file.path, "score": round(ranked.probability, 6), "spans": spans[:SPANS_PER_RESULT]}
-        )
+    for match in body.open(request).search(body.prompt, body.limit):
+        spans = [{"start": start, "end": end} for start, end in match.spans]
+        results.append({"path": match.path, "score": match.score, "spans": spans})
     return {"results": results}

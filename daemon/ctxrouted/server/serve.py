@@ -19,7 +19,7 @@ from ctxroute.control import launch
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import stamp
 from ctxrouted.dispatch import Dispatcher
-from ctxrouted.engine.projects import Projects
+from ctxrouted.engine.engine import Engine
 from ctxrouted.server.app import create_app
 from ctxrouted.server.state import Daemon
 
@@ -29,15 +29,15 @@ STABLE_SECONDS = 60  # a daemon that lives this long, or quits in good order, re
 log = logging.getLogger(__name__)
 
 
-def serve(projects: Projects, port: int = 0) -> None:
+def serve(engine: Engine, port: int = 0) -> None:
     """Returns when a signal or an upgrade ends it."""
     # Every numpy call hands the interpreter to the indexer, which by default keeps it for 5 ms.
     sys.setswitchinterval(0.0002)
     listener = _listen()
     try:
-        uvloop.run(_serve(projects, listener, port or load_settings().port))
+        uvloop.run(_serve(engine, listener, port or load_settings().port))
     finally:
-        projects.close()
+        engine.close()
         log.info("stopped")
 
 
@@ -54,7 +54,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve(projects: Projects, listener: socket.socket, port: int) -> None:
+async def _serve(engine: Engine, listener: socket.socket, port: int) -> None:
     path, quitting = Path(listener.getsockname()), asyncio.Event()
 
     def quit() -> None:
@@ -63,7 +63,7 @@ async def _serve(projects: Projects, listener: socket.socket, port: int) -> None
             path.unlink(missing_ok=True)
         quitting.set()
 
-    daemon = Daemon(projects, Dispatcher(projects), quit)
+    daemon = Daemon(engine, Dispatcher(engine), quit)
     app = create_app(daemon)
     options = {"log_config": None, "access_log": False, "proxy_headers": False, "timeout_graceful_shutdown": 1}
     server = _Server(uvicorn.Config(app, lifespan="off", ws="none", **options))  # type: ignore[arg-type]
@@ -76,21 +76,23 @@ async def _serve(projects: Projects, listener: socket.socket, port: int) -> None
             await daemon.listen(port, app)
         except CtxrouteError as error:
             log.warning("%s", error)
-    tidying = asyncio.create_task(_tidy(projects, path, quitting))
+    tidying = asyncio.create_task(_tidy(engine, path, quitting))
     await server.serve([listener])
     daemon.port.close()
     tidying.cancel()
 
 
-async def _tidy(projects: Projects, path: Path, quitting: asyncio.Event) -> None:
+async def _tidy(engine: Engine, path: Path, quitting: asyncio.Event) -> None:
     ours, stable_at = stamp(path), time.monotonic() + STABLE_SECONDS
     # Logging out can remove the socket's folder. Nobody could reach this daemon again, or stop it.
     while (now := stamp(path)) and ours and now[0] == ours[0]:
         if time.monotonic() > stable_at:
             launch.forget_attempts()
             stable_at = float("inf")
-        if projects.loaded():
-            await asyncio.to_thread(projects.unload_unused)
+        try:
+            await asyncio.to_thread(engine.tidy)
+        except Exception:
+            log.exception("tidying failed")
         await asyncio.sleep(TIDY_SECONDS)
     log.warning("the socket is gone")
     quitting.set()

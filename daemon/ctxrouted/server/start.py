@@ -1,20 +1,22 @@
 """Becoming the user's one daemon. The heavy imports wait until the lock is won."""
 
+import contextlib
 import os
 import time
-from pathlib import Path
 from typing import BinaryIO
 
+from ctxroute.agents.events import Place
 from ctxroute.config import switches
 from ctxroute.control import daemon, lock
+from ctxroute.errors import CtxrouteError
 from ctxrouted.server import logs
 from ctxrouted.tuning import tune
 
 HUNG_SECONDS = 10  # a holder of the lock that stays silent this long is replaced
 
 
-def run(root: Path | None, foreground: bool, port: int = 0) -> bool:
-    """Serve until stopped, with `root` loading from the start. False if another daemon is there already."""
+def run(first: Place | None, foreground: bool, port: int = 0) -> bool:
+    """Serve until stopped, and load the project at `first` at once. False if another daemon is there already."""
     os.umask(0o077)
     held = _take_over()
     if held is None:
@@ -24,14 +26,15 @@ def run(root: Path | None, foreground: bool, port: int = 0) -> bool:
             return True
         logs.set_up(foreground)
         tune()
-        from ctxrouted.engine.projects import Projects
+        from ctxrouted.engine.engine import Engine
 
-        projects = Projects()
-        if root:
-            projects.open(root)
+        engine = Engine()
+        if first:
+            with contextlib.suppress(CtxrouteError, OSError):  # it was switched off or removed meanwhile
+                engine.open(first.cwd, first)
         from ctxrouted.server.serve import serve
 
-        serve(projects, port)
+        serve(engine, port)
     return True
 
 

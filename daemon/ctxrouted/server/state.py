@@ -12,29 +12,26 @@ from starlette.types import ASGIApp
 
 from ctxroute import __version__
 from ctxroute.agents.events import Place
-from ctxroute.hook import FORWARDED
+from ctxroute.transport import FORWARDED
 from ctxrouted.dispatch import Dispatcher
-from ctxrouted.engine.projects import Projects
-from ctxrouted.memory.memory import Memory
+from ctxrouted.engine.engine import Engine
 from ctxrouted.server.port import Port
+from ctxrouted.server.queues import SessionQueues
 
 LATENCY_SAMPLES = 1000
 
 
 @dataclass
 class Daemon:
-    projects: Projects
+    engine: Engine
     dispatcher: Dispatcher
     quit: Callable[[], None]
     refused_payloads: int = 0
     started_at: float = field(default_factory=time.monotonic)
     latencies: deque[float] = field(default_factory=lambda: deque(maxlen=LATENCY_SAMPLES))  # of prompts, in seconds
     port: Port = field(default_factory=Port)
+    queues: SessionQueues = field(default_factory=SessionQueues)
     viewer: Place | None = None  # where `ctxroute dashboard` last ran
-
-    @property
-    def memory(self) -> Memory:
-        return self.projects.memory
 
     async def listen(self, port: int, app: ASGIApp) -> None:
         await self.port.open(port, app, self._public_status)
@@ -44,8 +41,8 @@ class Daemon:
         return {
             "version": __version__,
             "uptime_seconds": round(time.monotonic() - self.started_at, 1),
-            "projects_loaded": len(self.projects.loaded()),
-            "indexing": any(not index.is_complete for index, _ in self.projects.loaded()),
+            "projects_loaded": len(self.engine.loaded()),
+            "indexing": any(not index.is_complete for index, _ in self.engine.loaded()),
         }
 
 

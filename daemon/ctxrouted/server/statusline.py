@@ -10,9 +10,8 @@ from ctxroute.agents.claude.hooks import place_of
 from ctxroute.agents.claude.status import Status, parse_status
 from ctxroute.agents.events import Place
 from ctxroute.config import switches
-from ctxrouted.dispatch import Dispatcher
-from ctxrouted.handlers.guardrails.burnrate import BurnRate
-from ctxrouted.server.state import daemon_of, forwarded
+from ctxroute.privacy.visibility import Visibility
+from ctxrouted.server.state import Daemon, daemon_of, forwarded
 
 NAMED_FILES = 2
 MAX_NAME_CHARS = 30
@@ -26,27 +25,25 @@ async def claude_status_line(request: Request) -> Response:
     if (status := parse_status(await request.body())) is None:
         return Response()
     place = place_of(Path(status.cwd), forwarded(request))
-    return Response(
-        await asyncio.to_thread(_line, daemon_of(request).dispatcher, status, place), media_type="text/plain"
-    )
+    return Response(await asyncio.to_thread(_line, daemon_of(request), status, place), media_type="text/plain")
 
 
-def _line(dispatcher: Dispatcher, status: Status, place: Place) -> str:
-    session = dispatcher.sessions.of(status.session)
+def _line(daemon: Daemon, status: Status, place: Place) -> str:
+    session = daemon.engine.sessions.of(status.session)
     root = session.root or (place.root() if place.cwd.is_absolute() and os.path.isdir(place.cwd) else None)
     if switches.why_off(root):
         return ""
     session.status = status
-    parts = ["ctxroute", _routed(session.routed)]
+    visibility = root and Visibility(root, place)
+    parts = ["ctxroute", _routed([path for path in session.routed if visibility and not visibility.hides(path)])]
     if status.used_percentage is not None:
         parts.append(f"context {status.used_percentage}%")
-    burn = dispatcher.plugins.find("burnrate")
-    if isinstance(burn.plugin, BurnRate) and not burn.why_off(root):
-        parts.append(burn.plugin.on_status(place.agent_config, status.limits))
+    if burn_rate := daemon.dispatcher.plugins.burn_rate(root):
+        parts.append(burn_rate.on_status(place.agent_config, status.limits))
     return " · ".join(filter(None, parts)) + "\n"
 
 
-def _routed(paths: tuple[str, ...]) -> str:
+def _routed(paths: list[str]) -> str:
     names = ", ".join(os.path.basename(path)[:MAX_NAME_CHARS] for path in paths[:NAMED_FILES])
     more = f" +{len(paths) - NAMED_FILES}" if len(paths) > NAMED_FILES else ""
     # A repository chooses these names, and the terminal obeys escape sequences.

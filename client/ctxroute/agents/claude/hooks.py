@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ctxroute import locations
+from ctxroute.agents.claude.settings import config_folder
 from ctxroute.agents.claude.tools import parse_batched, parse_call, parse_result
 from ctxroute.agents.events import (
     Event,
@@ -32,13 +32,12 @@ MAX_REASON_UNITS = 4500
 
 def place_of(cwd: Path, environment: Mapping[str, str]) -> Place:
     start = environment.get("CLAUDE_PROJECT_DIR")
-    config = environment.get("CLAUDE_CONFIG_DIR") or f"{locations.home()}/.claude"
     window = environment.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")[:12]
     process = environment.get("CLAUDE_PID", "")
     return Place(
         cwd,
         Path(start) if start and "\0" not in start else None,
-        cwd / config,
+        config_folder(environment, cwd),
         process,
         int(window) if window.isdecimal() else 0,
     )

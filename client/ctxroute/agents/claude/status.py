@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from ctxroute.agents.claude.usage import IN_CONTEXT
 from ctxroute.agents.fields import field, number, text
 
-USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 LIMITS = {"five_hour": "5-hour limit", "seven_day": "7-day limit"}
 
 
@@ -39,7 +39,7 @@ def parse_status(payload: bytes) -> Status | None:
         session=session,
         cwd=text(values, "cwd"),
         used_percentage=None if used is None else round(used),
-        tokens=sum(number(context, "current_usage", kind) for kind in USAGE),
+        tokens=sum(number(context, "current_usage", kind) for kind in IN_CONTEXT),
         window=number(context, "context_window_size"),
         limits=tuple(filter(None, (_limit(name, field(values, "rate_limits", key)) for key, name in LIMITS.items()))),
     )

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +14,8 @@ from ctxroute.agents.claude.tools import parse_call, parse_result
 from ctxroute.agents.events import Event, Place, PromptSubmitted, ToolCall, ToolFinished, ToolResult
 from ctxroute.agents.fields import field, items, text
 from ctxroute.repo.sources import read_regular
+from ctxroute.text.programs import Purpose, purpose_of
+from ctxroute.text.shell import commands_in
 
 MAX_CATCH_UP_BYTES = 4_000_000
 MAX_SEARCHED_BYTES = 50_000_000
@@ -83,34 +84,36 @@ class Branches:
         return dropped
 
 
+def record_in(line: bytes) -> dict[str, Any] | None:
+    """One line of a transcript, or None if it is cut short or no record."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
 def call_behind(transcript: Path, agent: str) -> str:
     """The id of the tool call that started a subagent. It is written only once the subagent is under way."""
-    try:
-        return text(
-            json.loads(read_regular(f"{transcript.with_suffix('')}/subagents/agent-{agent}.meta.json") or b""),
-            "toolUseId",
-        )
-    except ValueError:
-        return ""
+    about = read_regular(f"{transcript.with_suffix('')}/subagents/agent-{agent}.meta.json")
+    return text(record_in(about or b""), "toolUseId")
 
 
 def shows_read(transcript: Path, agent: str, path: Path) -> bool:
     """Whether the transcript shows that this agent had the file before it. Only lines with its name are parsed."""
     own = Path(f"{transcript.with_suffix('')}/subagents/agent-{agent}.jsonl") if agent else transcript
     names = {json.dumps(path.name, ensure_ascii=escaped)[1:-1].encode(errors="replace") for escaped in (True, False)}
-    for line in Tail(own, MAX_SEARCHED_BYTES).new_lines():
-        with contextlib.suppress(ValueError, RecursionError):
-            if any(name in line for name in names) and _tells_of_reading(json.loads(line), path):
-                return True
-    return False
+    lines = (line for line in Tail(own, MAX_SEARCHED_BYTES).new_lines() if any(name in line for name in names))
+    return any(_tells_of_reading(record_in(line), path) for line in lines)
 
 
 def _tells_of_reading(record: object, path: Path) -> bool:
     result = field(record, "toolUseResult")
     had = (text(result, "filePath"), text(result, "file", "filePath"), text(record, "attachment", "filename"))
-    viewing = re.compile(rf"\b(?:cat|head|tail|sed|nl|bat)\b[^|;&\n]{{0,200}}?[\s/'\"]{re.escape(path.name)}(?![\w.])")
-    commands = (text(block, "input", "command") for block in items(record, "message", "content"))
-    return str(path) in had or any(map(viewing.search, commands))
+    scripts = filter(None, (text(block, "input", "command") for block in items(record, "message", "content")))
+    commands = (command for script in scripts for command in commands_in(script, "/"))
+    viewed = (word for command in commands if purpose_of(command) == Purpose.VIEW for word in command.words[1:])
+    return str(path) in had or any(os.path.basename(word) == path.name for word in viewed)
 
 
 def past_events(path: Path, agent_config: Path) -> Iterator[tuple[float, Event]]:
@@ -146,10 +149,7 @@ def past_events(path: Path, agent_config: Path) -> Iterator[tuple[float, Event]]
 def _messages(path: Path) -> Iterator[tuple[float, dict[str, Any]]]:
     with open(path, "rb") as file:
         for line in file:
-            try:
-                record = json.loads(line) if b'"message"' in line else None
-                at = datetime.fromisoformat(text(record, "timestamp")).timestamp()
-            except (ValueError, RecursionError):
-                continue
-            if isinstance(record, dict) and record.get("type") in ("user", "assistant"):
-                yield at, record
+            record = record_in(line) if b'"message"' in line else None
+            if record and record.get("type") in ("user", "assistant"):
+                with contextlib.suppress(ValueError):
+                    yield datetime.fromisoformat(text(record, "timestamp")).timestamp(), record

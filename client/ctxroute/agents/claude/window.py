@@ -1,18 +1,16 @@
 """How full Claude Code's context is, measured against the point at which it really compacts."""
 
-import json
 from pathlib import Path
 
-from ctxroute.agents.claude.status import USAGE, Status
-from ctxroute.agents.claude.transcript import Tail
+from ctxroute.agents.claude.settings import read_settings, settings_files
+from ctxroute.agents.claude.status import Status
+from ctxroute.agents.claude.usage import tokens_in_context
 from ctxroute.agents.events import Place
-from ctxroute.agents.fields import field, number, text
-from ctxroute.repo.sources import read_text
+from ctxroute.agents.fields import field, number
 
 # Observed on Claude Code 2.1.358: a model with a million tokens works in 400,000, and compacts 33,000 before the end.
 AUTO_WINDOW = 400_000
 RESERVE = 33_000
-TAIL_BYTES = (64_000, 1_000_000, 8_000_000)  # tried in turn, since single lines can be very long
 MIN_TELLING_PERCENTAGE = 20  # a smaller whole number is too rough to work the window out from
 
 
@@ -28,50 +26,15 @@ def fill(status: Status | None, transcript: Path | None, place: Place, model: st
 
 
 def context_tokens(status: Status | None, transcript: Path | None) -> int:
-    return (status.tokens if status else 0) or (_tokens_at_tail(transcript) if transcript else 0)
+    return (status.tokens if status else 0) or (tokens_in_context(transcript) if transcript else 0)
 
 
 def _working_window(place: Place, model: str, window: int) -> tuple[int, bool]:
     """And whether the host compacts at all."""
-    project = (place.start or place.cwd) / ".claude"
-    layers = [
-        _settings(path)
-        for path in (project / "settings.local.json", project / "settings.json", place.agent_config / "settings.json")
-    ]
+    start = place.start or place.cwd
+    layers = [read_settings(file.path) for file in settings_files(start, start, place.agent_config)]
     if next((on for layer in layers if (on := field(layer, "autoCompactEnabled")) is not None), True) is False:
         return window, False
     chosen = (number(layer, "autoCompactWindow") or number(layer, "autoCompactWindow", model) for layer in layers)
     default = window if "[1m]" in model else AUTO_WINDOW
     return min(window, place.compact_window or next(filter(None, chosen), default)), True
-
-
-def _settings(path: Path) -> object:
-    try:
-        return json.loads(read_text(path) or "{}")
-    except (ValueError, RecursionError):
-        return None
-
-
-def _tokens_at_tail(transcript: Path) -> int:
-    for size in TAIL_BYTES:
-        for line in reversed(Tail(transcript, size).new_lines()):
-            if (b'"usage"' in line or b'"compact_boundary"' in line) and (tokens := _tokens_in(line)) is not None:
-                return tokens
-    return 0
-
-
-def _tokens_in(line: bytes) -> int | None:
-    """None unless this is a real reply of the main thread, or a compaction."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    if text(record, "subtype") == "compact_boundary":
-        return number(record, "compactMetadata", "postTokens")
-    if (
-        text(record, "type") != "assistant"
-        or field(record, "isSidechain")
-        or text(record, "message", "model") == "<synthetic>"
-    ):
-        return None
-    return sum(number(record, "message", "usage", kind) for kind in USAGE) or None

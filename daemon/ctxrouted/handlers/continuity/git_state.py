@@ -1,12 +1,11 @@
 """Where a project's repository stands."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from ctxroute.privacy.brief import brief
-from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.git import git, uncommitted
 from ctxroute.repo.roles import is_noise
 from ctxroute.text.wrapper import printable
@@ -30,17 +29,22 @@ class GitState:
 
 
 def git_state(
-    root: Path, is_hidden: Callable[[str], bool], changed: Iterable[str] | None = None, *, if_unfinished: bool = False
+    visibility: Visibility, changed: Iterable[str] | None = None, *, if_unfinished: bool = False
 ) -> GitState | None:
     """None without git, or if it takes too long. `changed` saves asking git which paths are uncommitted."""
+    root = visibility.root
+    if not os.path.lexists(root / ".git"):
+        return None
     try:
         changed = [path for _, path in uncommitted(root, SECONDS)] if changed is None else changed
+        paths = tuple(path for path in changed if not (is_noise(path) or visibility.hides(path)))
+        if if_unfinished and not paths:
+            return None
+        branch = git(root, "symbolic-ref", "--short", "HEAD", seconds=SECONDS)
+        commit = git(root, "log", "-1", "--format=%h %s", seconds=SECONDS)
     except TimeoutError:
         return None
-    paths = tuple(path for path in changed if not (is_sensitive(path) or is_noise(path) or is_hidden(path)))
-    if not os.path.lexists(root / ".git") or (if_unfinished and not paths):
-        return None
-    branch, commit = git(root, "symbolic-ref", "--short", "HEAD"), git(root, "log", "-1", "--format=%h %s")
     if branch is None and commit is None:
         return None
-    return GitState(os.fsdecode(branch or b"").strip() or None, brief(os.fsdecode(commit or b""), 80), paths)
+    subject = brief(visibility.screened(os.fsdecode(commit or b"")), 80)
+    return GitState(os.fsdecode(branch or b"").strip() or None, subject, paths)

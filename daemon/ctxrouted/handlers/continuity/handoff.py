@@ -1,136 +1,134 @@
 """A resume prompt, built from what is known with no model call, and passed to the next conversation once."""
 
-import os
+import contextlib
 from dataclasses import replace
 
 import psutil
 
+from ctxroute import deadline
+from ctxroute.agents.events import Event
+from ctxroute.config import switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.brief import brief
+from ctxroute.privacy.origins import known
 from ctxroute.privacy.redact import redact
 from ctxroute.text.wrapper import place, printable, wrap
 from ctxrouted.engine.context import EventContext
+from ctxrouted.engine.project import NotReady, Project
 from ctxrouted.handlers.continuity.git_state import git_state
 from ctxrouted.handlers.continuity.orientation import spec_in_work, with_open_tasks
 from ctxrouted.handlers.working_set import working_set
-from ctxrouted.memory.activity import Kind
-from ctxrouted.memory.notes.commands import words_of
-from ctxrouted.memory.task_state import Thread, load_thread, save_thread
-from ctxrouted.pack.packer import Sources
+from ctxrouted.memory import handoffs, task_state, touches
+from ctxrouted.memory.handoffs import Handoff
+from ctxrouted.memory.task_state import TaskState
 
 MAX_BYTES = 3800  # with the frame, 4 KB
-LAPSE_SECONDS = 12 * 3600
 NOTE_CHARS = 400
 MAX_FILES = 12
 MAX_SPANS = 5
 MAX_TODOS = 10
+OPENING = "Handoff from the previous conversation in this project."
 
 
-def save(scene: EventContext, note: str) -> str:
-    store = scene.projects.memory.store
-    thread = load_thread(store, scene.root, scene.event.session) or Thread()
-    if not (text := _text(scene, thread, note)):
+def save(context: EventContext, note: str) -> str:
+    """Keep a handoff from the event's conversation, and return its text."""
+    project = context.project
+    task = task_state.load(project.store, project.root, context.event.session)
+    note = brief(note, NOTE_CHARS)
+    text, origins = _compose(context, task, note)
+    if not text:
         raise CtxrouteError("there is nothing to hand off yet in this project")
-    store.run(
-        "INSERT OR REPLACE INTO handoffs VALUES (?, ?, ?, ?, ?, ?)",
-        scene.root,
-        scene.now,
-        scene.event.session,
-        thread.process,
-        brief(note, NOTE_CHARS),
-        text,
-    )
-    store.commit()
+    handoff = Handoff(context.now, context.event.session, task.process, note, text, "\n".join(sorted(origins)))
+    handoffs.save(project.store, project.root, handoff)
     return text
 
 
-def claim(scene: EventContext, source: str) -> str:
+def save_latest(project: Project, session: str | None, note: str) -> str:
+    """The same for a conversation that is named, or else the project's latest."""
+    switches.require_on(project.root)
+    session = session or task_state.latest_session(project.store, project.root) or ""
+    event = Event(name="", place=project.place, session=session)
+    return save(EventContext(project, project.engine.sessions.of(session), event), note)
+
+
+def claim(context: EventContext, source: str) -> str:
     """The waiting handoff, if it is meant for this new conversation."""
-    store, event = scene.projects.memory.store, scene.event
-    waiting = "handoffs WHERE project = ? AND at > ?"
-    values = (scene.root, scene.now - LAPSE_SECONDS)
-    for (process,) in store.run(f"SELECT process FROM {waiting}", *values):
-        if source == "clear" and _is_another_running(process, event.place.process):
-            return ""
-    if scene.is_too_late or not (
-        rows := store.run(f"DELETE FROM {waiting} RETURNING session, at, note, text", *values)
-    ):
+    project = context.project
+    event = context.event
+    handoff = handoffs.waiting(project.store, project.root, context.now)
+    if handoff is None or (source == "clear" and _is_another_running(handoff.process, event.place.process)):
         return ""
-    before, saved_at, note, text = rows[0]
+    task = task_state.load(project.store, project.root, handoff.session)
+    text = handoff.text
+    is_hidden = project.visibility.hides_text(text, handoff.origins.split("\n"))
+    if is_hidden or task_state.changed_since(project.store, handoff.session, handoff.at):
+        earlier = EventContext(project, context.session, replace(event, session=handoff.session))
+        text = _compose(earlier, task, handoff.note)[0] or ("" if is_hidden else text)
+    if not text or deadline.has_passed() or not handoffs.take(project.store, project.root, handoff):
+        return ""
     # The goal lives on, in case this conversation is handed off in its turn.
-    thread = load_thread(store, scene.root, before) or Thread()
-    save_thread(store, scene.root, event.session, Thread(event.place.process, thread.goal, thread.later), scene.now)
-    if store.run(
-        "SELECT 1 FROM threads WHERE session = ? AND at > ?", before, saved_at
-    ):  # work went on after the handoff
-        text = (
-            _text(EventContext(scene.projects, scene.session, replace(event, session=before), scene.root), thread, note)
-            or text
-        )
+    carried = TaskState(event.place.process, task.goal, task.later)
+    task_state.save(project.store, project.root, event.session, carried, context.now)
     return wrap([text])
 
 
 def _is_another_running(process: str, own: str) -> bool:
-    """A /clear in a second terminal is no sequel to a conversation that is still open in the first."""
+    """Whether the earlier conversation is still open in another terminal, so that a /clear here is no sequel to it."""
     return bool(own) and process != own and process.isdecimal() and psutil.pid_exists(int(process[:9]))
 
 
-def _text(scene: EventContext, thread: Thread, note: str) -> str:
-    sections = [section for section in _sections(scene, thread, note) if section]
-    return (
-        "\n\n".join(["Handoff from the previous conversation in this project.", *_fitted(sections)]) if sections else ""
-    )
-
-
-def _sections(scene: EventContext, thread: Thread, note: str) -> list[str]:
-    spec, state = spec_in_work(scene, thread), git_state(scene.root, scene.is_hidden)
-    todos = [f"- {text} ({status})" for text, status in thread.todos.values() if status not in ("completed", "deleted")]
-    changed = _changed_files(scene)
-    return [
-        thread.goal and f"Goal, in the user's words: {thread.goal}",
-        _listed("Asked since:", [f"- {prompt}" for prompt in thread.later]),
-        note and f"The user's note: {brief(note, NOTE_CHARS)}",
+def _compose(context: EventContext, task: TaskState, note: str) -> tuple[str, set[str]]:
+    """The text of a handoff, less all that is hidden now, and the origins of that text."""
+    project = context.project
+    visibility = project.visibility
+    spec = spec_in_work(context, task)
+    state = git_state(visibility)
+    edited = touches.edited_in(project.store, project.root, context.event.session)
+    changed = [path for path in edited if not visibility.hides(path)][:MAX_FILES]
+    hottest = _hottest(context)
+    todos = [f"{text} ({status})" for text, status in task.todos.values() if status not in ("completed", "deleted")]
+    failure = task.failed_command and f"Last failing command: `{task.failed_command}`\n{task.failure}".rstrip()
+    if visibility.hides_text(failure, task.failure_origins):
+        failure = ""
+    sections = [
+        task.goal and f"Goal, in the user's words: {visibility.screened(task.goal)}",
+        _listed("Asked since:", [visibility.screened(prompt) for prompt in task.later]),
+        note and f"The user's note: {visibility.screened(note)}",
         with_open_tasks(spec) if spec else "",
-        _listed("To do:", todos[:MAX_TODOS]),
-        f"Files changed: {redact(printable(', '.join(changed[:MAX_FILES])))}" if changed else "",
-        _listed("Most worked on:", _hottest(scene)),
-        state.describe(MAX_FILES) if state and (thread.goal or changed or state.paths) else "",
-        _last_failure(scene, thread),
+        _listed("To do:", [visibility.screened(todo) for todo in todos[:MAX_TODOS]]),
+        f"Files changed: {redact(printable(', '.join(changed)))}" if changed else "",
+        _listed("Most worked on:", [line for _, line in hottest]),
+        state.describe(MAX_FILES) if state and (task.goal or changed or state.paths) else "",
+        failure,
     ]
-
-
-def _last_failure(scene: EventContext, thread: Thread) -> str:
-    paths = (word.removeprefix(f"{scene.root}/") for word in words_of(f"{thread.failed_command} {thread.failure}"))
-    if not thread.failed_command or any(scene.is_hidden(path) for path in paths if os.path.isfile(scene.root / path)):
-        return ""
-    return f"Last failing command: `{thread.failed_command}`\n{thread.failure}".rstrip()
-
-
-def _changed_files(scene: EventContext) -> list[str]:
-    """The latest first, with those of subagents."""
-    statement = (
-        "SELECT path FROM touches WHERE project = ? AND session = ? AND kind = ? GROUP BY path ORDER BY max(at) DESC"
+    sections = [section for section in sections if section]
+    paths = [*changed, *(path for path, _ in hottest), *(spec.files if spec else ())]
+    origins = known([*paths, *(state.paths[:MAX_FILES] if state else ())]).union(
+        task.failure_origins if failure else ()
     )
-    rows = scene.projects.memory.store.run(statement, scene.root, scene.event.session, Kind.EDIT)
-    return [path for (path,) in rows if not scene.is_hidden(path)]
+    return "\n\n".join([OPENING, *_fitted(sections)]) if sections else "", origins
 
 
-def _hottest(scene: EventContext) -> list[str]:
-    snapshot, sources = scene.index.current(0.15), Sources(scene.root)
-    spans = working_set(scene, snapshot).spans[:MAX_SPANS] if snapshot else ()
-    lines = []
-    for span in (span for span in spans if sources.is_fresh(span.file)):
-        name = span.file.document.qualified_name(span.symbol) if span.symbol >= 0 else ""
-        lines.append(redact(f"- {place(span.file.path, span.start, span.end)} {printable(name)}").rstrip())
-    return lines
+def _hottest(context: EventContext) -> list[tuple[str, str]]:
+    """The spans most worked on: for each its file's path, and a line that describes it."""
+    described = []
+    with contextlib.suppress(NotReady):
+        view = context.project.view()
+        for span in working_set(context, view).spans[:MAX_SPANS]:
+            file = span.file
+            if view.lines(file):
+                name = file.document.qualified_name(span.symbol) if span.symbol >= 0 else ""
+                line = redact(f"{place(file.path, span.start, span.end)} {printable(name)}").rstrip()
+                described.append((file.path, line))
+    return described
 
 
 def _listed(heading: str, lines: list[str]) -> str:
-    return "\n".join([heading, *lines]) if lines else ""
+    return "\n- ".join([heading, *lines]) if lines else ""
 
 
 def _fitted(sections: list[str]) -> list[str]:
-    """The longest are cut until all fit, so that none is lost altogether."""
+    """The sections within the limit. The longest are cut until all fit, so that none is lost altogether."""
     encoded = [section.encode(errors="replace") for section in sections]
     room = MAX_BYTES - 100 - 5 * len(encoded)
     limit = next(limit for limit in range(room, 0, -20) if sum(min(len(each), limit) for each in encoded) <= room)

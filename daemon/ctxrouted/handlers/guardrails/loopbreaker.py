@@ -5,11 +5,22 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ctxroute.agents.events import Action, PromptSubmitted, Reply, ToolCall, ToolFinished, ToolResult, ToolsFinished
+from ctxroute.agents.events import (
+    Action,
+    Event,
+    PromptSubmitted,
+    Reply,
+    ToolCall,
+    ToolFinished,
+    ToolResult,
+    ToolsFinished,
+)
+from ctxroute.plugin import Context, Plugin
 from ctxroute.privacy.redact import redact
+from ctxroute.text.programs import purpose_of
 from ctxroute.text.query import parse_query
+from ctxroute.text.shell import commands_in
 from ctxroute.text.wrapper import printable
-from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
 from ctxrouted.memory.topics import subject_words
 
 MAX_ATTEMPTS = 20
@@ -19,7 +30,6 @@ SAME_CALL = 0.6  # shares of words in common
 SAME_ERROR = 0.85
 MAX_TEXT_CHARS = 4000
 
-_LOOKING = re.compile(r"(?:cat|ls|grep|rg|find|head|tail|pwd|which|sed -n|git (?:status|diff|log|show))\b[^>;&]*$")
 _WORD = re.compile(r"\w+")
 _ERROR_LINE = re.compile(r"^E\s|error|fail|panic|exception|expected|not found|denied", re.IGNORECASE)
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?\s?m?s\b|(?<=:)\d+|(?<=line )\d+|\d\d:\d\d\S*|/tmp/\S+")
@@ -31,6 +41,7 @@ class Attempt:
     words: frozenset[str]  # of the command, or of the text that an edit looks for
     error: frozenset[str] | None  # None if it succeeded
     lines: tuple[tuple[int, int], ...]
+    only_looks: bool
 
     @property
     def is_edit(self) -> bool:
@@ -39,7 +50,7 @@ class Attempt:
     @property
     def is_change(self) -> bool:
         """A command that works may have installed, moved or rewritten something, unless it plainly only looks."""
-        return self.is_edit or (self.error is None and not _LOOKING.match(self.call.text))
+        return self.is_edit or (self.error is None and not self.only_looks)
 
     def is_like(self, other: "Attempt") -> bool:
         same_target = (self.call.tool, self.call.path) == (other.call.tool, other.call.path)
@@ -60,30 +71,32 @@ class Attempt:
         return self.call.path == other.call.path and near
 
 
-class LoopBreaker(BuiltIn):
+class LoopBreaker(Plugin):
     """Tells the agent when it keeps repeating something that does not work."""
 
-    def before_prompt(self, event: PromptSubmitted, context: Inside) -> None:
+    def before_prompt(self, event: PromptSubmitted, context: Context) -> None:
         if context.state and subject_words(parse_query(event.prompt)):  # "try again" is no new subject
             context.state.clear()
 
-    def after_tool(self, event: ToolFinished, context: Inside) -> Reply | None:
+    def after_tool(self, event: ToolFinished, context: Context) -> Reply | None:
         context.state.setdefault("reported", deque(maxlen=100)).append(event.call.id)
-        return _attempted(event.call, event.result, context)
+        return _attempted(event, event.call, event.result, context)
 
-    def after_tools(self, event: ToolsFinished, context: Inside) -> Reply | None:
+    def after_tools(self, event: ToolsFinished, context: Context) -> Reply | None:
         """A call that the host rejects or that is denied is reported only here."""
         unheard = [pair for pair in event.calls if pair[0].id not in context.state.get("reported", ())]
-        replies = [_attempted(call, result, context) for call, result in unheard if result.failed]
+        replies = [_attempted(event, call, result, context) for call, result in unheard if result.failed]
         return next(filter(None, replies), None)
 
 
-def _attempted(call: ToolCall, result: ToolResult, context: Inside) -> Reply | None:
+def _attempted(event: Event, call: ToolCall, result: ToolResult, context: Context) -> Reply | None:
     if not result.failed and call.action not in (Action.EDIT, Action.WRITE, Action.SHELL):
         return None
     attempts: deque[Attempt] = context.state.setdefault("attempts", deque(maxlen=MAX_ATTEMPTS))
     words = frozenset(_WORD.findall((call.replaces or call.text)[:MAX_TEXT_CHARS]))
-    latest = Attempt(call, words, _error_words(result.output) if result.failed else None, result.lines)
+    commands = commands_in(call.text, str(event.place.cwd)) if call.action == Action.SHELL else ()
+    only_looks = all(purpose_of(command).only_looks for command in commands)
+    latest = Attempt(call, words, _error_words(result.output) if result.failed else None, result.lines, only_looks)
     if latest.error is None:  # it works now
         for earlier in [each for each in attempts if each.error is not None and each.is_like(latest)]:
             attempts.remove(earlier)

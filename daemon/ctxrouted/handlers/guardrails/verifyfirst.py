@@ -10,10 +10,11 @@ from ctxroute.config.settings import load_settings
 from ctxroute.repo.sources import read_text
 from ctxroute.text.wrapper import printable
 from ctxrouted.engine.context import EventContext
-from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
+from ctxrouted.handlers.base import Handler
 from ctxrouted.memory.activity import relative
 from ctxrouted.memory.seen import line_hash
 
+NAME = "verifyfirst"
 MAX_GLIMPSED_LINES = 50_000
 MAX_OUTPUT_LINES = 300
 MIN_LINE_CHARS = 4  # a lone bracket has been seen everywhere
@@ -21,25 +22,25 @@ MIN_LINE_CHARS = 4  # a lone bracket has been seen everywhere
 _GREP_PREFIX = re.compile(r"^(?:[^\s:]{1,300}[:-])?(?:\d+[:-])?")
 
 
-class VerifyFirst(BuiltIn):
+class VerifyFirst(Handler):
     """Refuses a Write over a file that was never read, and warns of an Edit to lines never seen."""
 
-    def before_tool(self, event: ToolStarting, context: Inside) -> Reply | None:
-        call, scene = event.call, context.scene
-        if call.action not in (Action.WRITE, Action.EDIT) or not (scene and call.path):
+    def before_tool(self, event: ToolStarting, context: EventContext) -> Reply | None:
+        call = event.call
+        if call.action not in (Action.WRITE, Action.EDIT) or not call.path:
             return None
-        if not (path := relative(str(call.path), scene.root)) or not os.path.getsize(call.path):
+        if not (path := relative(str(call.path), context.project.root)) or not os.path.getsize(call.path):
             return None
         if call.action == Action.WRITE:
-            if scene.conversation.has_opened(path) or _in_transcript(event, call.path):
+            if context.conversation.has_opened(path) or _in_transcript(event, call.path):
                 return None
             reason = f"{printable(path)} has not been read in this conversation, and a Write would replace it."
             return Reply(deny=f"{reason} Read it first.", about=f"write over unread {printable(path)}")
-        return self._before_edit(event, context, scene, path)
+        return self._before_edit(event, context, path)
 
-    def after_tool(self, event: ToolFinished, context: Inside) -> None:
+    def after_tool(self, event: ToolFinished, context: EventContext) -> None:
         """Lines that the agent wrote itself, or met in a command's output, are not unseen."""
-        call, glimpsed = event.call, context.state.setdefault("glimpsed", set())
+        call, glimpsed = event.call, context.state(NAME).setdefault("glimpsed", set())
         if len(glimpsed) > MAX_GLIMPSED_LINES:
             glimpsed.clear()
         if call.action == Action.EDIT and call.path:
@@ -49,19 +50,19 @@ class VerifyFirst(BuiltIn):
             shown = event.result.output.split("\n", MAX_OUTPUT_LINES)[:MAX_OUTPUT_LINES]
             glimpsed.update(line_hash(form) for line in shown for form in (line, _GREP_PREFIX.sub("", line), line[1:]))
 
-    def _before_edit(self, event: ToolStarting, context: Inside, scene: EventContext, path: str) -> Reply | None:
-        text, replaced = read_text(scene.root / path), event.call.replaces.replace("\r\n", "\n")
+    def _before_edit(self, event: ToolStarting, context: EventContext, path: str) -> Reply | None:
+        text, replaced = read_text(context.project.root / path), event.call.replaces.replace("\r\n", "\n")
         if not replaced or (at := text.find(replaced)) < 0:
             return None
         first = text.count("\n", 0, at) + 1
         lines = text.split("\n")[first - 1 : first + replaced.rstrip("\n").count("\n")]
         hashes = [line_hash(line) for line in lines if len(line.strip()) >= MIN_LINE_CHARS]
-        glimpsed, warned = context.state.get("glimpsed", ()), context.state.setdefault("warned", set())
-        if not hashes or any(each in glimpsed or scene.conversation.seen.holds(path, [each]) for each in hashes):
+        glimpsed, warned = context.state(NAME).get("glimpsed", ()), context.state(NAME).setdefault("warned", set())
+        if not hashes or any(each in glimpsed or context.conversation.seen.holds(path, [each]) for each in hashes):
             return None
         strict = load_settings().strict_edits
         if (path in warned and not strict) or (
-            not scene.conversation.has_opened(path) and _in_transcript(event, scene.root / path)
+            not context.conversation.has_opened(path) and _in_transcript(event, context.project.root / path)
         ):
             return None
         warned.add(path)

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from ctxrouted.index.syntax.languages import LANGUAGES, Layout, language_of
+from ctxroute.repo.file_types import file_type
+from ctxrouted.index.syntax.languages import LANGUAGES, Layout
 from ctxrouted.index.syntax.modules import Matches, Modules, upwards
 
 # On these hosts a module's name takes three segments; on others, at least two.
@@ -26,7 +27,7 @@ class Resolver:
         return [path for path in family.resolve(importer, spec) if path != importer] if family else []
 
     def _family(self, importer: str) -> "_Family | None":
-        language = language_of(importer)
+        language = file_type(importer).language
         if language is None:
             return None
         layout = LANGUAGES[language].layout

@@ -1,4 +1,4 @@
-"""The table of languages. A new language is a row here and a file in `queries/`."""
+"""The table of languages. A new one is a row here, a file in `queries/`, and its suffixes in `file_types`."""
 
 import sys
 from dataclasses import dataclass, field
@@ -30,7 +30,6 @@ class Layout:
 @dataclass(frozen=True, slots=True)
 class Language:
     name: str
-    files: str  # suffixes and whole file names
     grammar: str  # module:function
     queries: str  # files in queries/, without .scm; where patterns compete, the earlier wins
     layout: Layout
@@ -67,31 +66,23 @@ _HASKELL = Layout(".", ".hs", roots="src lib app test", beside=True, anywhere=2)
 _SHELL = Layout(beside=True, anywhere=2)
 
 _TABLE = (
-    Language("python", ".py .pyi .pyw", "tree_sitter_python:language", "python", _PYTHON),
-    Language("javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript:language", "ecma javascript jsx", _NODE),
-    Language("typescript", ".ts .mts .cts", "tree_sitter_typescript:language_typescript", "ecma typescript", _NODE),
-    Language("tsx", ".tsx", "tree_sitter_typescript:language_tsx", "ecma typescript jsx", _NODE),
-    Language("go", ".go", "tree_sitter_go:language", "go", _GO),
-    Language("rust", ".rs", "tree_sitter_rust:language", "rust", _RUST),
-    Language("java", ".java", "tree_sitter_java:language", "java", _JVM),
-    Language("c", ".c", "tree_sitter_c:language", "c", _C),
-    # A .h file may be either language. The C++ grammar reads nearly all C; the C grammar reads no class.
-    Language("cpp", ".cpp .cc .cxx .h .hpp .hh .hxx .ipp .cu .cuh", "tree_sitter_cpp:language", "cpp c", _C),
-    Language("csharp", ".cs", "tree_sitter_c_sharp:language", "csharp", _CSHARP),
-    Language("ruby", ".rb .rake .gemspec .ru Rakefile Gemfile", "tree_sitter_ruby:language", "ruby", _RUBY),
-    Language("php", ".php", "tree_sitter_php:language_php", "php", _PHP),
-    Language("swift", ".swift", "tree_sitter_swift:language", "swift", _SWIFT),
-    Language("kotlin", ".kt .kts", "tree_sitter_kotlin:language", "kotlin", _JVM),
-    Language("scala", ".scala .sc .sbt", "tree_sitter_scala:language", "scala", _JVM),
-    Language("haskell", ".hs", "tree_sitter_haskell:language", "haskell", _HASKELL),
-    Language("bash", ".sh .bash .bashrc .bash_profile", "tree_sitter_bash:language", "bash", _SHELL),
+    Language("python", "tree_sitter_python:language", "python", _PYTHON),
+    Language("javascript", "tree_sitter_javascript:language", "ecma javascript jsx", _NODE),
+    Language("typescript", "tree_sitter_typescript:language_typescript", "ecma typescript", _NODE),
+    Language("tsx", "tree_sitter_typescript:language_tsx", "ecma typescript jsx", _NODE),
+    Language("go", "tree_sitter_go:language", "go", _GO),
+    Language("rust", "tree_sitter_rust:language", "rust", _RUST),
+    Language("java", "tree_sitter_java:language", "java", _JVM),
+    Language("c", "tree_sitter_c:language", "c", _C),
+    Language("cpp", "tree_sitter_cpp:language", "cpp c", _C),
+    Language("csharp", "tree_sitter_c_sharp:language", "csharp", _CSHARP),
+    Language("ruby", "tree_sitter_ruby:language", "ruby", _RUBY),
+    Language("php", "tree_sitter_php:language_php", "php", _PHP),
+    Language("swift", "tree_sitter_swift:language", "swift", _SWIFT),
+    Language("kotlin", "tree_sitter_kotlin:language", "kotlin", _JVM),
+    Language("scala", "tree_sitter_scala:language", "scala", _JVM),
+    Language("haskell", "tree_sitter_haskell:language", "haskell", _HASKELL),
+    Language("bash", "tree_sitter_bash:language", "bash", _SHELL),
 )
 
 LANGUAGES = {language.name: language for language in _TABLE}
-_BY_FILE = {file: language.name for language in _TABLE for file in language.files.split()}
-
-
-def language_of(path: str) -> str | None:
-    """The language of a posix path, judged by its name alone."""
-    name = path[path.rfind("/") + 1 :]
-    return _BY_FILE.get(name[name.rfind(".") :]) or _BY_FILE.get(name)

@@ -1,50 +1,47 @@
-"""Which shell commands get a note, and when two are the same."""
+"""Which shell commands get a note, when two are the same, and which files their output may come from."""
 
+import os
 import re
+from pathlib import Path
 
+from ctxroute.privacy.origins import paths_meant, paths_named
 from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.text.programs import Purpose, purpose_of
+from ctxroute.text.shell import UNREAD, commands_in
 
-# These print files or the environment, which would outlive a later deny rule or a rotated key.
-_SHOWS = re.compile(
-    r"(?:cat|bat|tac|nl|head|tail|less|more|sed|g?awk|cut|sort|jq|yq|[ef]?grep|rg|ag|diff|xxd|od|hexdump|strings|base64"
-    r"|printenv|history|ps|git (?:-[Cc] \S+ |--\S+ )*(?:diff|show|log|blame|grep|config|cat-file))(?: |$)"
-    r"|(?:env|set|export|declare)(?: -[p0x])?$|find .*-exec"
-)
-_WRITES = re.compile(r"sed -\w*i|cat (?:<<-? ?\S+ )?>")
-_IDLE = re.compile(
-    r"(?:cd|ls|tree|find|fd|wc|pwd|echo|printf|which|stat|file|du|sleep|true|test|\[|export|set|source|for|done|fi"
-    r"|git (?:status|branch|ls-files)|ctxroute)(?: |$)"
-)
-_PREFIX = re.compile(r"(?:[({] ?|(?:\w+=\S*|sudo|time|env|do|then|else|if|timeout \S+) )*(?:\S*/)?")
-_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
-_HEREDOC = re.compile(r"(<<-? ?['\"]?(\w+)['\"]?[^\n]*)\n.*?(?:\n\2\b|\Z)", re.DOTALL)
+MAX_ARGUMENTS = 50
+
 _TRIMMING = re.compile(r" 2>&1| ?\| ?(?:tail|head)(?: -n)?(?: -?\d+)?")
 _WORD = re.compile(r"[^\s'\"`=<>|;&(),:]+")
 
 
-def deserves_note(command: str) -> bool:
-    steps = [step for step in _steps(command) if not _WRITES.match(step)]
-    if any(map(_SHOWS.match, steps)) or all(map(_IDLE.match, steps)):
+def deserves_note(script: str, cwd: str = "/") -> bool:
+    """Whether it runs a program. What prints files or the environment would outlive a later rule or a rotated key."""
+    commands = [command for command in commands_in(script, cwd) if not command.is_piped]
+    purposes = set(map(purpose_of, commands))
+    if Purpose.RUN not in purposes or any(purpose.prints_content for purpose in purposes):
         return False
-    return not any(map(is_sensitive, words_of(command)))
+    return not any(command.program == UNREAD for command in commands) and not any(
+        map(is_sensitive, _WORD.findall(script))
+    )
 
 
-def essence(command: str) -> str:
-    """The command without what only shortens its output."""
-    return _TRIMMING.sub("", " ".join(command.split()))
+def origins_of(script: str, output: str, cwd: str, root: Path) -> set[str]:
+    """The paths that the script and all its output name, and the folders that it ran in."""
+    commands = commands_in(script, cwd)
+    folders = [cwd, *(command.cwd for command in commands)]
+    arguments = [word for command in commands for word in command.words[1:]][:MAX_ARGUMENTS]
+    folders += [f"{cwd}/{word}" for word in arguments if os.path.isdir(f"{cwd}/{word}")]  # as in `make -C`
+    given = paths_meant([*folders, *arguments], root, folders, elsewhere=True) | paths_named(script, root, folders)
+    # A long output has many words that only look like paths.
+    return given | {origin for origin in paths_named(output, root, folders) if origin.startswith("/")}
 
 
-def hides_status(command: str) -> bool:
+def essence(script: str) -> str:
+    """The script without what only shortens its output."""
+    return _TRIMMING.sub("", " ".join(script.split()))
+
+
+def hides_status(script: str) -> bool:
     """Whether it can exit with 0 though a part of it failed, as `pytest | tail` does."""
-    return any(sign in command.strip() for sign in "|;\n")
-
-
-def words_of(command: str) -> list[str]:
-    return _WORD.findall(command)
-
-
-def _steps(command: str) -> list[str]:
-    """The start of each pipeline, from its program's name on."""
-    bare = _QUOTED.sub("_", _HEREDOC.sub(r"\1", command.replace("\\\n", " ")))
-    starts = (" ".join(step.partition("|")[0].split()) for step in re.split(r"&&|\|\||[;\n]", bare))
-    return [_PREFIX.sub("", start, count=1).rstrip(")} ") for start in starts if start]
+    return any(sign in script.strip() for sign in "|;\n")

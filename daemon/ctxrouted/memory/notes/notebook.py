@@ -3,19 +3,19 @@
 import hashlib
 import re
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.text.terms import terms_in
 from ctxrouted.memory.notes import commands, summaries
 from ctxrouted.memory.notes.clues import ClueIndex, clues_of
 from ctxrouted.memory.notes.extract import EXTRACT_CHARS, Extract, cleaned, extract, shorten
-from ctxrouted.memory.notes.note import COLUMNS, Note, paths_named
+from ctxrouted.memory.notes.note import COLUMNS, Note
 from ctxrouted.memory.notes.worker import Worker
 from ctxrouted.memory.store import Store
 
@@ -28,26 +28,24 @@ CALLS_KEPT = 50
 FIXES_KEPT = 20
 CANDIDATES = 10
 
-IsHidden = Callable[[str], bool]
-
 
 @dataclass(frozen=True)
-class Recalled:
-    id: str
-    text: str
+class Run:
+    """A shell command that has finished."""
 
-
-@dataclass(frozen=True)
-class _Call:
-    root: Path
     session: str
-    id: str
+    call: str  # the tool call's id
     at: float
+    cwd: str
     command: str
     output: str
     failed: bool
-    edited: list[tuple[float, str]]
-    summarise: bool
+    edited: list[tuple[float, str]]  # the conversation's edits so far, with their times
+    is_live: bool = True  # and not from an old transcript
+
+    @property
+    def id(self) -> str:
+        return _hash(self.call or repr(self.at))
 
     @property
     def job(self) -> str:
@@ -63,7 +61,6 @@ class Notebook:
         self._writing = threading.RLock()
         self._taker = Worker("notes", capacity=200)
         self._summariser = Worker("summaries", capacity=20)  # apart, so that a slow model holds up no note
-        store.run("PRAGMA secure_delete = ON")
 
     @property
     def problem(self) -> str | None:
@@ -71,47 +68,36 @@ class Notebook:
         settings = load_settings()
         return (summaries.setup_problem(settings) or self._model_problem) if settings.compression != "local" else None
 
-    def observe(
-        self,
-        root: Path,
-        session: str,
-        call_id: str,
-        at: float,
-        command: str,
-        output: str,
-        failed: bool,
-        edited: list[tuple[float, str]],
-        *,
-        summarise: bool = True,
-    ) -> None:
-        """Returns at once, except with `summarise=False`: old transcripts come faster than a queue would empty."""
-        call = _Call(root, session, _hash(call_id or repr(at)), at, command, output, failed, list(edited), summarise)
-        if summarise:
-            self._taker.submit(lambda: self._take(call))
+    def observe(self, run: Run, visibility: Visibility) -> None:
+        """Take a note, if one is due. A live run is queued; old transcripts come faster than a queue would empty."""
+        if run.is_live:
+            self._taker.submit(lambda: self._take(run, visibility))
         else:
-            self._take(call)
+            self._take(run, visibility)
 
-    def recall(self, root: Path, session: str, text: str, now: float, is_hidden: IsHidden) -> Recalled | None:
+    def recall(self, visibility: Visibility, session: str, text: str, now: float) -> Note | None:
         """The one note from another conversation that clearly bears on `text`."""
+        root = visibility.root
         index = self._indexes.get(root) or self._indexes.setdefault(root, self._load_index(root))
         for note_id in index.matches(text)[:CANDIDATES]:
             for note in self._notes(root, "AND id = ?", note_id):
-                if note.session != session and now - note.at < MAX_AGE_SECONDS and note.is_shown(is_hidden):
-                    return Recalled(note.id, note.text)
+                if note.session != session and now - note.at < MAX_AGE_SECONDS and note.is_shown(visibility):
+                    return note
         return None
 
-    def search(self, root: Path, text: str, limit: int, is_hidden: IsHidden) -> list[Note]:
-        """Those that share most terms with `text`, the newest first among equals."""
+    def search(self, visibility: Visibility, text: str, limit: int) -> list[Note]:
+        """The notes that share most terms with `text`, the newest first among equals."""
         wanted = set(terms_in(text))
         scored = [
             (len(wanted.intersection(terms_in(f"{note.text} {note.extract}"))), note)
-            for note in self._notes(root, "ORDER BY at DESC")
+            for note in self._notes(visibility.root, "ORDER BY at DESC")
         ]
         ranked = (note for score, note in sorted(scored, key=lambda pair: -pair[0]) if score)
-        return list(islice((note for note in ranked if note.is_shown(is_hidden)), limit))
+        return list(islice((note for note in ranked if note.is_shown(visibility)), limit))
 
-    def recent(self, root: Path, limit: int, is_hidden: IsHidden) -> list[Note]:
-        return list(islice((note for note in self._notes(root, "ORDER BY at DESC") if note.is_shown(is_hidden)), limit))
+    def recent(self, visibility: Visibility, limit: int) -> list[Note]:
+        notes = self._notes(visibility.root, "ORDER BY at DESC")
+        return list(islice((note for note in notes if note.is_shown(visibility)), limit))
 
     def stats(self, root: Path) -> dict[str, int]:
         notes = self._notes(root, "")
@@ -133,6 +119,10 @@ class Notebook:
                 self._store.erase(["notes"], root)  # these were still in the queue
             self._indexes.clear()
 
+    def reload(self) -> None:
+        """Call after rows have moved between projects."""
+        self._indexes = {}
+
     def flush(self) -> None:
         self._taker.flush()
         self._summariser.flush()
@@ -141,69 +131,73 @@ class Notebook:
         self._taker.close()
         self._summariser.close()
 
-    def _take(self, call: _Call) -> None:
-        if len(call.command) > MAX_COMMAND_CHARS or not commands.deserves_note(call.command):
+    def _take(self, run: Run, visibility: Visibility) -> None:
+        if len(run.command) > MAX_COMMAND_CHARS or not commands.deserves_note(run.command, run.cwd):
             return
-        output = cleaned(call.output, call.root)
+        root = visibility.root
+        output = cleaned(run.output, root)
         found = extract(output)
-        failed = call.failed or (found.shows_failure and commands.hides_status(call.command))
+        run = replace(run, failed=run.failed or (found.shows_failure and commands.hides_status(run.command)))
+        is_due = bool(found.text) and (run.failed or len(output) >= LONG_CHARS)
+        origins = commands.origins_of(cleaned(run.command, root), output, run.cwd, root) if is_due else set()
+        is_due = is_due and not visibility.hides_text(found.text, origins)
         with self._writing:
-            changed = not failed and self._end_failures(call)
-            if found.text and (failed or len(output) >= LONG_CHARS):
-                changed |= self._write(call, found, failed, output)
-            if changed and call.summarise:
-                self._indexes[call.root] = self._load_index(call.root)  # here, so that no prompt pays for it
+            changed = not run.failed and self._end_failures(root, run)
+            if is_due:
+                changed |= self._write(root, run, found, output, origins)
+            if changed and run.is_live:
+                self._indexes[root] = self._load_index(root)  # here, so that no prompt pays for it
             elif changed:
-                self._indexes.pop(call.root, None)
+                self._indexes.pop(root, None)
 
-    def _end_failures(self, call: _Call) -> bool:
+    def _end_failures(self, root: Path, run: Run) -> bool:
         ended = self._store.run(
             "SELECT id, since FROM notes WHERE project = ? AND job = ? AND failed AND fixed_by IS NULL AND at <= ?",
-            *(call.root, call.job, call.at),
+            *(root, run.job, run.at),
         )
         for note_id, since in ended:
-            edits = [path for at, path in reversed(call.edited) if since <= at <= call.at and not is_sensitive(path)]
+            edits = [path for at, path in reversed(run.edited) if since <= at <= run.at and not is_sensitive(path)]
             files = "\n".join(islice(dict.fromkeys(edits), FIXES_KEPT))
-            self._store.run("UPDATE notes SET fixed_by = ? WHERE project = ? AND id = ?", files, call.root, note_id)
+            self._store.run("UPDATE notes SET fixed_by = ? WHERE project = ? AND id = ?", files, root, note_id)
         return bool(ended)
 
-    def _write(self, call: _Call, found: Extract, failed: bool, output: str) -> bool:
+    def _write(self, root: Path, run: Run, found: Extract, output: str, origins: set[str]) -> bool:
+        failed = run.failed
         # Line numbers, timings and addresses change between repeats of one failure.
-        note_id = _hash(call.job, re.sub(r"\b\d\w*", "", f"failed {found.findings}") if failed else "")
+        note_id = _hash(run.job, re.sub(r"\b\d\w*", "", f"failed {found.findings}") if failed else "")
         rows = self._store.run(
-            "SELECT at, calls, since, fixed_by, summary, paths FROM notes WHERE project = ? AND id = ?",
-            *(call.root, note_id),
+            "SELECT at, calls, since, fixed_by, summary, origins FROM notes WHERE project = ? AND id = ?",
+            *(root, note_id),
         )
-        last, calls, since, fixed_by, summary, old_paths = rows[0] if rows else (call.at, "", call.at, None, None, "")
-        if call.id in calls or call.at < last:
+        last, calls, since, fixed_by, summary, old_origins = rows[0] if rows else (run.at, "", run.at, None, None, "")
+        if run.id in calls or run.at < last:
             return False
-        command = cleaned(call.command, call.root)
+        command = cleaned(run.command, root)
         shown = shorten(commands.essence(command), COMMAND_CHARS)
-        paths = paths_named(command, "\n".join((*found.findings, found.verdict)))
         row = {
-            "project": call.root,
-            "at": call.at,
+            "project": root,
+            "at": run.at,
             "id": note_id,
-            "session": call.session,
-            "job": call.job,
-            "calls": " ".join([*calls.split(), call.id][-CALLS_KEPT:]),
-            "since": since if fixed_by is None else call.at,
+            "session": run.session,
+            "job": run.job,
+            "calls": " ".join([*calls.split(), run.id][-CALLS_KEPT:]),
+            "since": since if fixed_by is None else run.at,
             "failed": failed,
             "command": shown,
             "extract": found.text,
             "summary": summary if failed else None,
-            "paths": "\n".join(sorted({*paths.splitlines(), *old_paths.splitlines()})) if summary else paths,
+            "origins": "\n".join(sorted(origins.union(old_origins.splitlines() if summary else ()))),
             "clues": clues_of(found.findings) if failed or found.shows_failure else "",
-            "output_chars": len(call.output),
+            "output_chars": len(run.output),
         }
         self._store.run(f"REPLACE INTO notes ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
         self._store.run(
             "DELETE FROM notes WHERE rowid IN "
             "(SELECT rowid FROM notes WHERE project = ? ORDER BY at DESC LIMIT -1 OFFSET ?)",
-            *(call.root, MAX_NOTES),
+            *(root, MAX_NOTES),
         )
-        if call.summarise and not rows and len(output) >= LONG_CHARS and load_settings().compression != "local":
-            root, text = call.root, summaries.excerpt(shown, found.text, output)
+        if run.is_live and not rows and len(output) >= LONG_CHARS and load_settings().compression != "local":
+            text = summaries.excerpt(shown, found.text, output)
             self._summariser.submit(lambda: self._summarise(root, note_id, text))
         return True
 
@@ -217,10 +211,8 @@ class Notebook:
             self._model_problem = str(error)
             return
         self._model_problem = None
-        self._store.run(
-            "UPDATE notes SET summary = ?, paths = paths || ? WHERE project = ? AND id = ?",
-            *(shorten(reply, EXTRACT_CHARS) or None, "\n" + paths_named(notes[0].command, reply[:2000]), root, note_id),
-        )
+        summary = shorten(reply, EXTRACT_CHARS) or None
+        self._store.run("UPDATE notes SET summary = ? WHERE project = ? AND id = ?", summary, root, note_id)
 
     def _load_index(self, root: Path) -> ClueIndex:
         return ClueIndex(

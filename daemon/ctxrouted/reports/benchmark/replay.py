@@ -4,15 +4,21 @@ import os
 import shutil
 from pathlib import Path
 
+from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
+from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.git import git
-from ctxroute.repo.listing import list_files
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 
 _NO_PROGRAMS = ("-c", f"core.hooksPath={os.devnull}")
+
+
+def trial_visibility(root: Path) -> Visibility:
+    """The rules of a scratch copy: its own, with none of the user's settings or switches."""
+    return Visibility(root, Place.nowhere(root), heeds_switch=False)
 
 
 class Checkout:
@@ -54,7 +60,7 @@ class Replay:
 
     def visit(self, commit: str) -> Snapshot:
         if self._checkout.go_to(commit):
-            self._builder.match(list_files(self.root))
+            self._builder.match(trial_visibility(self.root).candidates())
             self._builder.link()
             self._builder.read_history()
             if self._model:

@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ctxroute.agents.events import Place
 from ctxroute.repo.sources import Reader, decode
 from ctxroute.text.query import parse_query
 from ctxrouted.arrays import largest, sums
-from ctxrouted.engine.routing import Request, route_in
+from ctxrouted.engine.routing import Request, route
+from ctxrouted.engine.view import View
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.network import Networks
 from ctxrouted.rank.terms import bm25
+from ctxrouted.reports.benchmark.replay import trial_visibility
 from ctxrouted.reports.benchmark.tasks import Task
 
 DEPTHS = (1, 3, 5)
@@ -39,7 +40,9 @@ def score(
     snapshot: Snapshot, task: Task, count_tokens: Callable[[str], int], networks: Networks | None = None
 ) -> Outcome:
     began = time.perf_counter()
-    routed = route_in(snapshot, Request(parse_query(task.prompt), nowhere(snapshot)), networks)
+    routed = route(
+        View(snapshot, trial_visibility(snapshot.root)), Request(parse_query(task.prompt)), networks=networks
+    )
     seconds = time.perf_counter() - began
     files, packed, reader = routed.ranking.files, routed.packed, Reader(snapshot.root)
     return Outcome(
@@ -52,11 +55,6 @@ def score(
         sum(count_tokens(decode(reader.read(path) or b"")) for path in task.gold if snapshot.file(path)),
         seconds,
     )
-
-
-def nowhere(snapshot: Snapshot) -> Place:
-    """A conversation in the scratch copy, with none of the user's own settings."""
-    return Place(snapshot.root, None, snapshot.root / ".git")
 
 
 def first_right(paths: list[str], task: Task) -> int | None:

@@ -5,54 +5,23 @@ import heapq
 import os
 import time
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
-from typing import Annotated, NamedTuple
-
-import msgspec
 
 from ctxroute.agents.claude.transcript import MAX_CATCH_UP_BYTES, Tail
+from ctxroute.agents.claude.usage import Spending, spending_in, transcripts_in
 
 # Finding the active transcripts takes a stat of every one, so the more there are, the less often it is done.
 REST_PER_SEARCH = 100
 MAX_REST_SECONDS = 15
 MAX_MESSAGES = 100_000  # about 30 MB: a week of one reply every six seconds
 
-_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)] | None
-
-
-class _Usage(msgspec.Struct):
-    """Cache reads are left out: they repeat the whole context on each request, and would drown the rest."""
-
-    input_tokens: _Count = None
-    cache_creation_input_tokens: _Count = None
-    output_tokens: _Count = None
-
-
-class _Message(msgspec.Struct):
-    id: str
-    usage: _Usage
-
-
-class _Record(msgspec.Struct):
-    timestamp: datetime
-    message: _Message
-
-
-_RECORD = msgspec.json.Decoder(_Record)
-
-
-class _Spent(NamedTuple):
-    at: float
-    counts: tuple[int, ...]
-
 
 class Ledger:
     def __init__(self, config: Path) -> None:
-        self._folder = config / "projects"
+        self._config = config
         self._tails: dict[str, Tail] = {}
         self._sizes: dict[str, int] = {}
-        self._messages: dict[str, _Spent] = {}
+        self._messages: dict[str, Spending] = {}
         self._since = self._next_search = 0.0
 
     def read(self, since: float) -> list[tuple[float, int]]:
@@ -71,7 +40,7 @@ class Ledger:
         return [(spent.at, sum(spent.counts)) for spent in self._messages.values()]
 
     def _search(self) -> None:
-        active = [path for path in _transcripts(self._folder) if _modified_at(path) >= self._since]
+        active = [path for path in transcripts_in(self._config) if _modified_at(path) >= self._since]
         self._tails = {path: self._tails.get(path) or Tail(Path(path)) for path in active}
         self._sizes = {path: self._sizes.get(path, 0) for path in active}
 
@@ -86,24 +55,12 @@ class Ledger:
         yield from self._tails[path].new_lines()
 
     def _add(self, line: bytes) -> None:
-        if b'"usage"' not in line:
-            return
-        try:
-            record = _RECORD.decode(line)
-            at = record.timestamp.timestamp()
-        except (ValueError, OverflowError, RecursionError):
-            return
-        if at < self._since:
-            return
-        # A reply has a line for each block, the early ones with partial counts, and a fork copies them all.
-        counts = tuple(count or 0 for count in msgspec.structs.astuple(record.message.usage))
-        known = self._messages.get(record.message.id, _Spent(at, counts))
-        self._messages[record.message.id] = _Spent(min(at, known.at), tuple(map(max, counts, known.counts)))
-
-
-def _transcripts(folder: Path) -> Iterator[str]:
-    for parent, _, names in os.walk(folder):
-        yield from (f"{parent}/{name}" for name in names if name.endswith(".jsonl"))
+        spent = spending_in(line)
+        if spent and spent.at >= self._since:
+            # A reply has a line for each block, the early ones with partial counts, and a fork copies them all.
+            known = self._messages.get(spent.reply, spent)
+            counts = tuple(map(max, spent.counts, known.counts))
+            self._messages[spent.reply] = Spending(spent.reply, min(spent.at, known.at), counts)
 
 
 def _modified_at(path: str) -> float:

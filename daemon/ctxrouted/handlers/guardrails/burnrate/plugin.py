@@ -10,8 +10,7 @@ from typing import Any
 from ctxroute.agents.claude.status import Limit
 from ctxroute.agents.events import Event, Reply
 from ctxroute.config.settings import load_settings
-from ctxrouted.engine.projects import Projects
-from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
+from ctxroute.plugin import Context, Plugin
 from ctxrouted.handlers.guardrails.burnrate import wording
 from ctxrouted.handlers.guardrails.burnrate.limits import Forecast, Trend, budget_forecast, budget_start
 from ctxrouted.handlers.guardrails.burnrate.meter import Meter
@@ -46,16 +45,15 @@ class _Account:
         return wording.notice(forecast, left < CRITICAL_MINUTES, now)
 
 
-class BurnRate(BuiltIn):
+class BurnRate(Plugin):
     """Measures tokens per minute, and warns before a usage limit or your own budget runs out."""
 
-    def __init__(self, projects: Projects, clock: Callable[[], float] = time.time) -> None:
-        super().__init__(projects)
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._accounts: dict[Path, _Account] = {}  # the latest in use comes last
         self._lock = threading.Lock()
 
-    def on_stop(self, event: Event, context: Inside) -> Reply | None:
+    def on_stop(self, event: Event, context: Context) -> Reply | None:
         with self._lock:
             account, now = self._account(event.place.agent_config), self._clock()
             _, forecasts = account.measure(now)

@@ -4,42 +4,41 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from ctxroute.agents.events import Action, Event, PromptSubmitted, Reply, SessionStarted, ToolFinished
+from ctxroute.agents.events import Action, PromptSubmitted, Reply, SessionStarted, ToolFinished
+from ctxroute.errors import CtxrouteError
+from ctxroute.text.programs import git_words
 from ctxroute.text.shell import commands_in
 from ctxroute.text.wrapper import wrap
 from ctxrouted.engine.context import EventContext
-from ctxrouted.engine.projects import Projects
-from ctxrouted.engine.routing import current
-from ctxrouted.handlers.guardrails.base import BuiltIn, Inside
+from ctxrouted.engine.project import Project
+from ctxrouted.handlers.base import Handler
 from ctxrouted.handlers.guardrails.docfresh.dead import DeadReference, dead_references, killed_by_last_commit
+from ctxrouted.memory import plugin_events
+from ctxrouted.memory.turns import DAY
 
-DAY = 86400
+NAME = "docfresh"
 MAX_LISTED = 6
 PATIENCE_SECONDS = 0.02  # a longer check is reported with the next prompt
 INDEX_SECONDS = 120
 
 
-class DocFresh(BuiltIn):
+class DocFresh(Handler):
     """Names the docs that refer to symbols or paths which no longer exist."""
 
-    def __init__(self, projects: Projects) -> None:
-        super().__init__(projects)
-        self._checker = ThreadPoolExecutor(1, "docfresh")
+    def __init__(self) -> None:
+        self._checker = ThreadPoolExecutor(1, NAME)
         self._checks: dict[Path, Future[list[DeadReference]]] = {}
         self._checked_at: dict[Path, float] = {}
 
-    def after_tool(self, event: ToolFinished, context: Inside) -> Reply | None:
-        call, scene = event.call, context.scene
-        if not (scene and call.action == Action.SHELL and "commit" in call.text) or event.result.failed:
+    def after_tool(self, event: ToolFinished, context: EventContext) -> Reply | None:
+        if event.call.action != Action.SHELL or event.result.failed:
             return None
-        if not any(c.program == "git" and "commit" in c.words for c in commands_in(call.text, str(event.place.cwd))):
+        commands = commands_in(event.call.text, str(event.place.cwd))
+        if not any(command.program == "git" and git_words(command)[:1] == ("commit",) for command in commands):
             return None
-        told = context.state.setdefault("told", set())
-        dead = [
-            each
-            for each in killed_by_last_commit(current(scene.index), self.projects.loader, scene.denied.covers)
-            if each not in told
-        ]
+        project = context.project
+        told = context.state(NAME).setdefault("told", set())
+        dead = [each for each in killed_by_last_commit(project.view(), project.engine.loader) if each not in told]
         told.update(dead)
         if not dead:
             return None
@@ -47,31 +46,36 @@ class DocFresh(BuiltIn):
         lines += [f"and {len(dead) - MAX_LISTED} more"] if len(dead) > MAX_LISTED else []
         return Reply(wrap(["\n".join(lines)]), about=str(dead[0]))
 
-    def on_session_start(self, event: SessionStarted, context: Inside) -> Reply | None:
-        if (scene := context.scene) and self._is_due(scene):
-            self._checked_at[scene.root] = scene.now
-            self._checks[scene.root] = self._checker.submit(_check, scene)
-            wait([self._checks[scene.root]], PATIENCE_SECONDS)
-        return self._finding(event, context)
+    def on_session_start(self, event: SessionStarted, context: EventContext) -> Reply | None:
+        project = context.project
+        if self._is_due(project):
+            self._checked_at[project.root] = context.now
+            self._checks[project.root] = self._checker.submit(
+                _check, Project(project.engine, project.root, project.place)
+            )
+            wait([self._checks[project.root]], PATIENCE_SECONDS)
+        return self._notice(project.root)
 
-    def after_prompt(self, event: PromptSubmitted, context: Inside) -> Reply | None:
-        return self._finding(event, context)
+    def after_prompt(self, event: PromptSubmitted, context: EventContext) -> Reply | None:
+        return self._notice(context.project.root)
 
-    def _is_due(self, scene: EventContext) -> bool:
-        said = "SELECT 1 FROM plugin_events WHERE project = ? AND plugin = 'docfresh' AND kind = 'notice' AND at > ?"
+    def _is_due(self, project: Project) -> bool:
         since = time.time() - DAY
-        return self._checked_at.get(scene.root, 0) < since and not self.projects.memory.store.run(
-            said, scene.root, since
-        )
+        if self._checked_at.get(project.root, 0) >= since:
+            return False
+        return (NAME, "notice") not in plugin_events.counts(project.store, project.root, since)
 
-    def _finding(self, event: Event, context: Inside) -> Reply | None:
-        check = context.root and self._checks.get(context.root)
-        if not (context.root and check and check.done()) or not (dead := self._checks.pop(context.root).result()):
+    def _notice(self, root: Path) -> Reply | None:
+        """What the daily check found, once it has ended."""
+        check = self._checks.get(root)
+        if not (check and check.done()) or not (dead := self._checks.pop(root).result()):
             return None
         count = f"{len(dead)} references" if len(dead) > 1 else "a reference"
         return Reply(notice=f"ctxroute: the docs hold {count} to code that is gone; `ctxroute docs stale` lists them.")
 
 
-def _check(scene: EventContext) -> list[DeadReference]:
-    snapshot = scene.index.wait_until_complete(INDEX_SECONDS) and scene.index.current(0)
-    return dead_references(snapshot, scene.denied.covers) if snapshot else []
+def _check(project: Project) -> list[DeadReference]:
+    try:
+        return dead_references(project.view(0)) if project.wait_for_index(INDEX_SECONDS) else []
+    except (CtxrouteError, OSError):  # switched off or removed meanwhile
+        return []

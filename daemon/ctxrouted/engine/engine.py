@@ -1,14 +1,17 @@
-"""The loaded projects, and what they share: the parsing processes, the cache, the embedding model and the memory."""
+"""The loaded indexes, and what all projects share: parsing, the cache, the model, the memory and the sessions."""
 
 import logging
 import os
 import threading
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from ctxroute import locations
+from ctxroute.agents.events import Place
 from ctxroute.config import switches
 from ctxroute.config.settings import load_settings
+from ctxrouted.engine.sessions import Sessions
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.live import LiveIndex
 from ctxrouted.index.loader import Loader
@@ -24,41 +27,61 @@ MAX_PROJECTS = 16
 log = logging.getLogger(__name__)
 
 
-class Projects:
+@dataclass
+class _Loaded:
+    index: LiveIndex
+    inode: int  # of its folder
+    used_at: float
+
+
+class Engine:
     def __init__(self, store: Store | None = None) -> None:
         self.loader = Loader(Cache(Path(locations.cache_folder(), "parsed.db")), Workers())
         self.models = ModelSource(load_settings().model, self._embed_all)
         self.memory = Memory(store or Store(default_path()))
-        self._loaded: dict[Path, LiveIndex] = {}
-        self._used_at: dict[Path, float] = {}
+        self.sessions = Sessions()
+        self._loaded: dict[Path, _Loaded] = {}
         self._lock = threading.Lock()
         self._trimmed_in: object = None
 
-    def open(self, root: Path) -> LiveIndex:
-        """The project's index, which begins to build if it is new."""
+    def open(self, root: Path, place: Place) -> LiveIndex:
+        """The project's index, which begins to build if it is new. Raises `CtxrouteError` if it is switched off."""
+        switches.require_on(root)
         self.models.request()
+        inode = os.stat(root).st_ino
         with self._lock:
-            if root not in self._loaded:
+            loaded = self._loaded.get(root)
+            if loaded and loaded.inode != inode:  # another folder has taken this path
+                threading.Thread(target=loaded.index.close, daemon=True).start()
+                loaded = None
+            if loaded is None:
                 log.info("loading %s", root)
-                self._loaded[root] = LiveIndex(root, self.loader, self.models, self._follow)
-                self.memory.note_project(root)
-            self._used_at[root] = time.time()
-            return self._loaded[root]
+                index = LiveIndex(root, place, self.loader, self.models, self._follow)
+                loaded = self._loaded[root] = _Loaded(index, inode, 0)
+            loaded.index.place = place
+            loaded.used_at = time.time()
+            return loaded.index
 
     def loaded(self) -> list[tuple[LiveIndex, float]]:
         """Each index with the time of its last use, the latest first."""
         with self._lock:
-            return sorted(((index, self._used_at[root]) for root, index in self._loaded.items()), key=lambda p: -p[1])
+            return sorted(((each.index, each.used_at) for each in self._loaded.values()), key=lambda pair: -pair[1])
 
-    def unload_unused(self) -> None:
+    def forget(self, root: Path | None) -> None:
+        """Erase all that is stored of one project, or of all."""
+        self.memory.forget(root)
+        self.loader.cache.forget(root)
+
+    def tidy(self) -> None:
+        """Unload the projects that are not in use, and prune what is too old."""
         oldest = time.time() - 60 * load_settings().idle_minutes
         for position, (index, used_at) in enumerate(self.loaded()):
             root = index.root
             if used_at < oldest or position >= MAX_PROJECTS or not os.path.isdir(root) or switches.why_off(root):
                 self._unload(root)
-        self.memory.prune(time.time())
         self._give_back_memory()
         self.memory.unload(kept=set(self._loaded))
+        self.memory.tidy()
 
     def close(self) -> None:
         self.models.close()
@@ -69,11 +92,10 @@ class Projects:
 
     def _unload(self, root: Path) -> None:
         with self._lock:
-            index = self._loaded.pop(root, None)
-            self._used_at.pop(root, None)
-        if index:
+            loaded = self._loaded.pop(root, None)
+        if loaded:
             log.info("unloading %s", root)
-            index.close()
+            loaded.index.close()
         if not self._loaded:
             self.loader.workers.keep(0)
 

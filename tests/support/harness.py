@@ -2,42 +2,42 @@
 
 from ctxroute.agents.claude.hooks import place_of
 from ctxroute.repo.project import marked_root
-from ctxroute.text.query import parse_query
 from ctxrouted.dispatch import Dispatcher
-from ctxrouted.engine.routing import Request, route
+from ctxrouted.engine.project import Project
 from support.talk import Talk, in_process
 
 
-class Engine:
-    def __init__(self, sandbox, projects):
+class Harness:
+    def __init__(self, sandbox, engine):
         self.sandbox = sandbox
-        self.projects = projects
-        self.dispatcher = Dispatcher(projects)
+        self.engine = engine
+        self.dispatcher = Dispatcher(engine)
+
+    def project(self, root):
+        return Project(self.engine, root, place_of(root, self.sandbox.env))
 
     def index(self, root):
-        index = self.projects.open(root)
-        self.projects.models.wait()
+        index = self.project(root).load()
+        self.engine.models.wait()
         assert index.wait_until_complete(60)
         return index
 
     def route(self, root, prompt):
-        return route(
-            self.index(root),
-            Request(parse_query(prompt), place_of(root, self.sandbox.env), self.projects.memory.of(root)),
-        )
+        self.index(root)
+        return self.project(root).trial(prompt)
 
-    def talk(self, root, **common):
-        """A new conversation. The index is complete before each of its events."""
+    def talk(self, root, patient=True, **common):
+        """A new conversation. If `patient`, the index is complete before each of its events."""
         send = in_process(self.dispatcher, self.sandbox.env)
 
         def when_indexed(payload):
-            for index, _ in self.projects.loaded():
+            for index, _ in self.engine.loaded():
                 assert index.wait_until_complete(60)
             return send(payload)
 
         if marked_root(root):
             self.index(root)
-        return Talk(self.sandbox, root, when_indexed, **common)
+        return Talk(self.sandbox, root, when_indexed if patient else send, **common)
 
     def context(self, root, prompt):
         return self.route(root, prompt).packed.text

@@ -1,0 +1,60 @@
+"""The one table of file types: what a file's name says about its content."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Content(Enum):
+    CODE = auto()
+    PROSE = auto()
+    DATA = auto()
+    NOISE = auto()  # a binary, a lock file or a picture
+    OTHER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class FileType:
+    content: Content
+    language: str | None = None  # of the grammar that parses it
+
+
+# Suffixes and whole names.
+_PARSED = {
+    "python": ".py .pyi .pyw",
+    "javascript": ".js .jsx .mjs .cjs",
+    "typescript": ".ts .mts .cts",
+    "tsx": ".tsx",
+    "go": ".go",
+    "rust": ".rs",
+    "java": ".java",
+    "c": ".c",
+    # A .h file may be either language. The C++ grammar reads nearly all C; the C grammar reads no class.
+    "cpp": ".cpp .cc .cxx .h .hpp .hh .hxx .ipp .cu .cuh",
+    "csharp": ".cs",
+    "ruby": ".rb .rake .gemspec .ru rakefile gemfile",
+    "php": ".php",
+    "swift": ".swift",
+    "kotlin": ".kt .kts",
+    "scala": ".scala .sc .sbt",
+    "haskell": ".hs",
+    "bash": ".sh .bash .bashrc .bash_profile",
+}
+_UNPARSED = {
+    Content.CODE: """.pyx .pxd .zsh .vue .svelte .astro .sql .lua .ex .exs .erl .dart .m .mm .ml .clj .pl .pm .r .jl
+        .zig .nim .f .f90 .css .scss .less .html .erb .jinja .j2 .proto .graphql .tf .ps1 .groovy .fs .sol""",
+    Content.PROSE: ".md .mdx .markdown .rst .txt .adoc .org .tex",
+    Content.DATA: ".po .pot .csv .tsv .jsonl .geojson .dat .log .snap .afm",
+    Content.NOISE: """.lock .lockb .map .svg .png .jpg .jpeg .gif .ico .webp .bmp .tiff .pdf .eps .mo .pyc .class .jar
+        .o .a .so .dylib .dll .exe .wasm .zip .gz .bz2 .xz .tgz .7z .whl .ttf .otf .woff .woff2 .eot .mp3 .mp4 .mov
+        .wav .npy .npz .parquet .sqlite .db .ipynb""",
+}
+
+_TYPES = {name: FileType(Content.CODE, language) for language, names in _PARSED.items() for name in names.split()}
+_TYPES |= {name: FileType(content) for content, names in _UNPARSED.items() for name in names.split()}
+_OTHER = FileType(Content.OTHER)
+
+
+def file_type(path: str) -> FileType:
+    """The type of a posix path, by its name in any letter case."""
+    name = path[path.rfind("/") + 1 :].lower()
+    return _TYPES.get(name[name.rfind(".") :]) or _TYPES.get(name, _OTHER)
