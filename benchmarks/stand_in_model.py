@@ -19,11 +19,11 @@ from tokenizers import Tokenizer
 def main(folder: Path) -> None:
     package = distribution("wordllama").locate_file("wordllama")
     (table,) = load_file(f"{package}/weights/l2_supercat_256.safetensors").values()
-    pieces = Tokenizer.from_file(f"{package}/tokenizers/l2_supercat_tokenizer_config.json")
+    pieces = Tokenizer.from_file(f"{package}/tokenizers/l2_supercat_tokenizer_config.json").compile()
     tokenizer = Tokenizer.from_file(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    vocabulary = tokenizer.get_vocab()
+    tokenizer.padding = None
+    tokenizer.truncation = None
+    vocabulary = tokenizer.compile().get_vocab()
     words = sorted(vocabulary, key=vocabulary.get)
     encoded = pieces.encode_batch([word.removeprefix("##") for word in words], add_special_tokens=False)
     weights = np.array([0 if word.startswith("[") else 0.5 if word.startswith("##") else 1 for word in words])
