@@ -59,8 +59,14 @@ Networks = Mapping[str, Network]  # by stage: terms, shortlist, files, spans, ga
 
 @cache
 def shipped_networks(with_vectors: bool) -> Networks:
-    stages = json.loads(WEIGHTS_FILE.read_bytes())["with_vectors" if with_vectors else "without_vectors"]
-    stages |= json.loads(MEMORY_WEIGHTS_FILE.read_bytes())
+    return load_networks(WEIGHTS_FILE.parent, with_vectors)
+
+
+def load_networks(folder: Path, with_vectors: bool) -> Networks:
+    """Read every stage's network from the two files of weights in a folder."""
+    sets = json.loads((folder / WEIGHTS_FILE.name).read_bytes())
+    stages = sets["with_vectors" if with_vectors else "without_vectors"]
+    stages |= json.loads((folder / MEMORY_WEIGHTS_FILE.name).read_bytes())
     return {stage: Network.from_json(data) for stage, data in stages.items()}
 
 
