@@ -1,4 +1,4 @@
-"""Draw the figures that fit.py prints.
+"""Draw the figures in the report that fit.py writes.
 
 python benchmarks/chart.py report.json > docs/accuracy.svg
 """

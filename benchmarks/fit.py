@@ -1,77 +1,113 @@
-"""Fit the ranker, write its weights, and print the held-out figures as JSON.
+"""Build the tasks from pinned sources, fit the ranker and its memory, and score them.
 
-python benchmarks/fit.py --clones CLONES --work FOLDER --model MODEL --chat no-code-prompts.txt \\
-    issues.jsonl commits.jsonl mined.jsonl benchmarks/data/requests.jsonl benchmarks/data/concepts.jsonl
+python benchmarks/fit.py --tasks issues=FILE --model MODEL --work WORK --output OUTPUT
+
+OUTPUT gets weights.json, memory_weights.json, provenance.json and report.json.
 """
 
 import argparse
 import json
+import logging
+import os
 import sys
 from pathlib import Path
+from typing import Any
 
-from ctxrouted.rank.network import WEIGHTS_FILE, Network
+from ctxroute.errors import CtxrouteError
+from ctxrouted.rank.network import MEMORY_WEIGHTS_FILE, WEIGHTS_FILE, Networks
 from fitting.corpus import Corpus
-from fitting.examples import collect
-from fitting.folds import EVERYTHING, FOLDS, assign_folds, fit_folds
+from fitting.folds import assign_folds
 from fitting.held_out import held_out_report
-from fitting.signals import measure_signals, training_examples
-from fitting.train import Example, Recipe, write_weights
+from fitting.manifest import Manifest, read_manifest
+from fitting.memory import fit_memory
+from fitting.provenance import hash_of_files, index_version, provenance
+from fitting.ranker import fit_ranker
+from fitting.sources import build_cases, task_sets
+from fitting.train import write_weights
 
-RECIPES = {
-    "terms": Recipe(choose_one=False, units=8, members=1, steps=800, decay=1e-4),
-    "shortlist": Recipe(choose_one=True, units=0, members=1, steps=600, decay=1e-3),
-    "files": Recipe(choose_one=True, units=8, members=5, steps=800, decay=1.5e-2, batch=96),
-    "spans": Recipe(choose_one=True, units=8, members=3, steps=700, decay=6e-3),
-    "gate": Recipe(choose_one=False, units=8, members=3, steps=800, decay=1.5e-3, batch=256),
-}
-
-
-def fit_set(corpus: Corpus, folds: dict[str, int], with_vectors: bool, report: dict | None) -> list[dict[str, Network]]:
-    """The networks of each fold. Each stage's features depend on the stages before it."""
-    networks: list[dict[str, Network]] = [{} for _ in range(FOLDS + 1)]
-
-    def collected(what: str) -> list:
-        print(f"{what}, with{'' if with_vectors else 'out'} vectors", file=sys.stderr)
-        return corpus.each_repository(collect, what, {name: networks[f] for name, f in folds.items()}, with_vectors)
-
-    def fit_stage(stage: str, examples: list[Example]) -> None:
-        for stages, network in zip(networks, fit_folds(examples, folds, RECIPES[stage]), strict=True):
-            stages[stage] = network
-
-    fit_stage("terms", collected("terms"))
-    fit_stage("shortlist", collected("shortlist"))
-    candidates = collected("candidates")
-    for stage, examples in zip(("files", "spans"), training_examples(candidates), strict=True):
-        fit_stage(stage, examples)
-    if report is not None:
-        report["signals"] = measure_signals(candidates, folds, RECIPES)
-    fit_stage("gate", collected("gate"))
-    return networks
+MANIFEST = Path(__file__).with_name("manifest.toml")
+# The order of a set and the number of threads decide the order of sums, and so the last digits of the weights.
+REPEATABLE = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
+    """Read the command line."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("tasks", type=Path, nargs="+")
-    parser.add_argument("--clones", type=Path, required=True, help="holds a clone OWNER__NAME of each repository")
-    parser.add_argument("--work", type=Path, required=True, help="keeps the indexes; empty it after changing the index")
+    files = {"type": _group_and_file, "action": "append", "default": [], "metavar": "GROUP=FILE"}
     parser.add_argument("--model", type=Path, required=True, help="the folder of a model2vec model")
-    parser.add_argument("--chat", type=Path, required=True, help="prompts that need no code, for scoring only")
+    parser.add_argument("--work", type=Path, required=True, help="keeps the tasks and their indexes between runs")
+    parser.add_argument("--output", type=Path, required=True, help="gets the weights, their provenance and the figures")
+    parser.add_argument("--tasks", **files, help="the tasks of one of the manifest's groups")
+    parser.add_argument("--score", **files, help="more tasks, which are scored and not fitted on")
+    parser.add_argument("--clones", type=Path, help="holds each repository as OWNER__NAME (default: WORK/clones)")
+    parser.add_argument("--manifest", type=Path, default=MANIFEST, help="the pins, task sets and recipes")
+    parser.add_argument("--chat", type=Path, help="prompts that need no code, one a line, to be scored")
     parser.add_argument("--signals", action="store_true", help="also measure what each signal adds")
-    options = parser.parse_args()
-    options.work.mkdir(exist_ok=True)
-    corpus, report = Corpus(options.clones, options.work, options.model, tuple(options.tasks)), {}
+    return parser.parse_args()
+
+
+def build_corpus(manifest: Manifest, options: argparse.Namespace) -> Corpus:
+    """Build all the tasks, and save them in the work folder."""
+    sets = task_sets(manifest, options.manifest.parent, dict(options.tasks), dict(options.score))
+    version = index_version(options.model)
+    clones = (options.clones or options.work / "clones").absolute()
+    cases = build_cases(manifest, sets, clones)
+    corpus = Corpus(clones, options.work, options.model.absolute(), version, tuple(cases))
+    corpus.save()
+    return corpus
+
+
+def main(options: argparse.Namespace) -> None:
+    """Run every step, from the manifest to the report."""
+    manifest = read_manifest(options.manifest)
+    chat = options.chat.read_text().splitlines() if options.chat else []
+    options.output.mkdir(parents=True, exist_ok=True)
+    corpus = build_corpus(manifest, options)
+    record = provenance(manifest, corpus)
+
     folds = assign_folds(corpus)
-    sets = {
-        "with_vectors": fit_set(corpus, folds, True, report if options.signals else None),
-        "without_vectors": fit_set(corpus, folds, False, None),
+    fits = {
+        "with_vectors": fit_ranker(corpus, manifest, folds, with_vectors=True, with_signals=options.signals),
+        "without_vectors": fit_ranker(corpus, manifest, folds, with_vectors=False),
     }
-    shipped = {name: {stage: net.to_json() for stage, net in fits[EVERYTHING].items()} for name, fits in sets.items()}
-    write_weights(WEIGHTS_FILE, shipped)
-    by_repository = {
-        name: {repository: fits[fold] for repository, fold in folds.items()} for name, fits in sets.items()
+    memory = fit_memory(corpus, manifest, fits["with_vectors"].shipped)
+
+    weights = {
+        WEIGHTS_FILE.name: {name: _as_json(fit.shipped) for name, fit in fits.items()},
+        MEMORY_WEIGHTS_FILE.name: _as_json(memory.shipped),
     }
-    print(json.dumps(report | held_out_report(corpus, by_repository, options.chat.read_text().splitlines()), indent=1))
+    for name, content in weights.items():
+        write_weights(options.output / name, content)
+    record["weights"] = {name: hash_of_files([options.output / name]) for name in weights}
+    _write_json(options.output / "provenance.json", record)
+
+    report = held_out_report(corpus, fits, chat)
+    report["memory"] = memory.report
+    report["signals"] = fits["with_vectors"].signals
+    _write_json(options.output / "report.json", report)
+    logging.info("done: see %s", options.output)
+
+
+def _group_and_file(argument: str) -> tuple[str, Path]:
+    group, _, path = argument.partition("=")
+    if not group or not path:
+        raise argparse.ArgumentTypeError(f"expected GROUP=FILE, not {argument}")
+    return group, Path(path)
+
+
+def _as_json(networks: Networks) -> dict[str, Any]:
+    return {stage: network.to_json() for stage, network in networks.items()}
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    path.write_text(json.dumps(content, indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    if not REPEATABLE.items() <= os.environ.items():  # they are read as the process starts
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | REPEATABLE)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    try:
+        main(parse_options())
+    except (CtxrouteError, OSError) as error:
+        sys.exit(f"error: {error}")

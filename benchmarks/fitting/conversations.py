@@ -13,22 +13,20 @@ import numpy as np
 from ctxroute.repo.git import git
 from ctxroute.text.query import parse_query
 from ctxrouted.arrays import Bools
-from ctxrouted.index.cache import Cache
-from ctxrouted.index.loader import Loader
-from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.index.workers import Workers
 from ctxrouted.memory.activity import Access, Kind
 from ctxrouted.memory.project import ProjectMemory
 from ctxrouted.memory.store import Store
 from ctxrouted.rank.memory_signals import MemorySignals
-from ctxrouted.rank.network import Features, as_matrix
-from ctxrouted.rank.ranker import find_candidates, memory_features, networks_for, rank, score
+from ctxrouted.rank.network import Features, Networks, as_matrix
+from ctxrouted.rank.ranker import find_candidates, memory_features, rank, score
 from ctxrouted.rank.ranking import Ranking
-from ctxrouted.reports.benchmark.replay import Replay
 from ctxrouted.reports.benchmark.scoring import first_right
-from ctxrouted.reports.benchmark.tasks import Task, mine_tasks
+from ctxrouted.reports.benchmark.tasks import Task
+from fitting.clones import clone_path
+from fitting.corpus import Corpus
 from fitting.examples import right_spans
+from fitting.mining import subject_tasks
 from fitting.train import Example
 from fitting.variations import CHAT
 
@@ -52,18 +50,19 @@ class Turn:
     gate: Example | None
 
 
-def replay(clone: Path, repository: str, model: Path) -> list[Turn]:
-    chance, turns = random.Random(repository), []
-    conversations = list(_conversations(clone))
+def replay(corpus: Corpus, repository: str, pin: str, networks: Networks) -> list[Turn]:
+    """Return the turns of the conversations up to a pin, with `networks` as the ranker that memory adds to."""
+    chance = random.Random(repository)
+    turns = []
+    conversations = list(_conversations(clone_path(corpus.clones, repository), pin))
     sizes = itertools.accumulate(len(tasks) * (len(tasks) > 1) for _, tasks in reversed(conversations))
     scored = [size <= MAX_SCORED_TURNS for size in sizes][::-1]
     with (
         tempfile.TemporaryDirectory() as scratch,
-        tempfile.TemporaryDirectory() as cache,
-        closing(Loader(Cache(Path(cache, "parsed.db")), Workers())) as loader,
+        closing(corpus.loader(repository)) as loader,
         closing(Store(None)) as store,
     ):
-        trees = Replay(clone, Path(scratch), loader, Model(model))
+        trees = corpus.replay(repository, Path(scratch), loader)
         memory = ProjectMemory(store, trees.root)
         for (began, tasks), is_scored in zip(conversations, scored, strict=True):
             history, tasks = None, [replace(task, repo=repository) for task in tasks]
@@ -73,14 +72,14 @@ def replay(clone: Path, repository: str, model: Path) -> list[Turn]:
                     # Work in a conversation is not committed yet, so git history stays as it was at the start.
                     snapshot = trees.visit(task.commit)
                     snapshot = replace(snapshot, history=(history := history or snapshot.history))
-                    turns += filter(None, _turns(memory, snapshot, tasks[: number + 1], now, chance))
+                    turns += filter(None, _turns(memory, snapshot, networks, tasks[: number + 1], now, chance))
                     siblings = [p for p in snapshot.slots if any(Path(p).parent == Path(g).parent for g in task.gold)]
                 _work(memory, tasks[0].id, task, chance.sample(siblings, min(STRAY_READS, len(siblings))), now)
     return turns
 
 
-def _conversations(clone: Path) -> Iterator[tuple[float, list[Task]]]:
-    tasks = list(itertools.islice(mine_tasks(clone), COMMITS))[::-1]
+def _conversations(clone: Path, pin: str) -> Iterator[tuple[float, list[Task]]]:
+    tasks = subject_tasks(clone, pin, COMMITS)
     names = "\n".join(task.id for task in tasks).encode()
     rows = git(clone, "log", "--no-walk=unsorted", "--stdin", "--format=%ct %ae", stdin=names).splitlines()
     run, began, last_at, last_author = [], 0.0, 0.0, b""
@@ -104,7 +103,7 @@ def _work(memory: ProjectMemory, session: str, task: Task, strays: list[str], no
 
 
 def _turns(
-    memory: ProjectMemory, snapshot: Snapshot, so_far: list[Task], now: float, chance: random.Random
+    memory: ProjectMemory, snapshot: Snapshot, networks: Networks, so_far: list[Task], now: float, chance: random.Random
 ) -> Iterator[Turn | None]:
     *earlier, task = so_far
 
@@ -113,23 +112,29 @@ def _turns(
 
     is_follow_up = any(path in before.gold for before in earlier for path in task.gold)
     yield _turn(
-        "follow-up" if is_follow_up else "unrelated" if earlier else "first", task, snapshot, recollect(task.prompt)
+        "follow-up" if is_follow_up else "unrelated" if earlier else "first",
+        task,
+        snapshot,
+        networks,
+        recollect(task.prompt),
     )
     if earlier:
         vague, chat = (
             replace(earlier[-1], prompt=chance.choice(FOLLOW_UPS)),
             replace(task, prompt=chance.choice(CHAT), gold={}),
         )
-        yield _turn("vague", vague, snapshot, recollect(vague.prompt)) if chance.random() < 0.5 else None
-        yield _turn("chat", chat, snapshot, recollect(chat.prompt))
+        yield _turn("vague", vague, snapshot, networks, recollect(vague.prompt)) if chance.random() < 0.5 else None
+        yield _turn("chat", chat, snapshot, networks, recollect(chat.prompt))
     if chance.random() < 0.2:  # a word of the person's own that an earlier conversation has tied to these files
         prompt = chance.choice(NICKNAMED).format("".join(chance.choices("bdklmrz", k=3)) + "ox")
         topic = dict.fromkeys(task.gold, chance.uniform(0.25, 0.7))
-        yield _turn("nickname", replace(task, prompt=prompt), snapshot, replace(recollect(prompt), topic=topic))
+        yield _turn(
+            "nickname", replace(task, prompt=prompt), snapshot, networks, replace(recollect(prompt), topic=topic)
+        )
 
 
-def _turn(kind: str, task: Task, snapshot: Snapshot, memory: MemorySignals) -> Turn | None:
-    query, networks = parse_query(task.prompt), networks_for(snapshot)
+def _turn(kind: str, task: Task, snapshot: Snapshot, networks: Networks, memory: MemorySignals) -> Turn | None:
+    query = parse_query(task.prompt)
     if not (candidates := find_candidates(snapshot, query, lambda _: False, networks, memory)):
         return None
     scores, table = score(candidates, networks), candidates.table
@@ -150,13 +155,13 @@ def _turn(kind: str, task: Task, snapshot: Snapshot, memory: MemorySignals) -> T
     return Turn(
         kind,
         task.prompt,
-        _plain_rank(task, snapshot),
+        _plain_rank(task, snapshot, networks),
         example(files, right, scores.files),
         [example(spans, touched, scores.spans[rows], rows) for rows in own if spans["heat"][rows].any()],
         example(gate, np.array([bool(task.gold)]), scores.gate) if gate else None,
     )
 
 
-def _plain_rank(task: Task, snapshot: Snapshot) -> int | None:
-    ranking = rank(snapshot, parse_query(task.prompt), lambda _: False) if task.gold else Ranking()
+def _plain_rank(task: Task, snapshot: Snapshot, networks: Networks) -> int | None:
+    ranking = rank(snapshot, parse_query(task.prompt), lambda _: False, networks) if task.gold else Ranking()
     return first_right([ranked.file.path for ranked in ranking.files], task)

@@ -2,15 +2,19 @@
 
 import gc
 import hashlib
+import logging
 import pickle
 import tempfile
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
+
+import msgspec
 
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import PARALLEL, Loader
@@ -18,14 +22,20 @@ from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
 from ctxrouted.reports.benchmark.replay import Checkout, Replay
-from ctxrouted.reports.benchmark.tasks import Task, read_tasks
+from ctxrouted.reports.benchmark.tasks import Task
+from fitting.clones import clone_path
+from fitting.manifest import Group
+
+CORPUS_FILE = "corpus.json"
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Case:
-    group: str  # the task file's name
+    group: Group
     task: Task
 
 
@@ -34,59 +44,86 @@ class Corpus:
     clones: Path
     work: Path
     model: Path
-    task_files: tuple[Path, ...]
+    index_version: str  # indexes of another version are not used
+    cases: tuple[Case, ...]
 
-    def cases(self) -> dict[str, list[Case]]:
-        """By repository."""
-        cases = defaultdict(list)
-        for path in self.task_files:
-            for task in read_tasks(path):
-                cases[task.repo].append(Case(path.stem, task))
-        return cases
+    @staticmethod
+    def open(work: Path) -> "Corpus":
+        """Return the corpus that was last saved in a work folder, with the indexes that it had then."""
+        saved = (work / CORPUS_FILE).read_bytes()
+        corpus = msgspec.json.decode(saved, type=Corpus, dec_hook=lambda _, path: Path(path))
+        return replace(corpus, work=work)
+
+    def save(self) -> None:
+        """Write the cases to the work folder, for `open`."""
+        self.work.mkdir(parents=True, exist_ok=True)
+        (self.work / CORPUS_FILE).write_bytes(msgspec.json.encode(self, enc_hook=str))
+
+    def only(self, is_wanted: Callable[[Group], bool]) -> "Corpus":
+        """Return the corpus of some of the groups, which shares this one's indexes."""
+        return replace(self, cases=tuple(case for case in self.cases if is_wanted(case.group)))
+
+    def repositories(self) -> list[str]:
+        """Return the repositories that have cases, the one with the most work first."""
+        sizes: Counter[str] = Counter()
+        for case in self.cases:
+            sizes[case.task.repo] += len(case.task.prompt) + 500
+        return [repository for repository, _ in sizes.most_common()]
 
     def each_repository(self, function: Callable[..., list[T]], *arguments: Any) -> list[T]:
         """Join the results of `function(corpus, repository, *arguments)`, run on all cores."""
-        cases = self.cases()
         with ProcessPoolExecutor(PARALLEL) as pool:
-            largest_first = sorted(cases, key=lambda name: -sum(len(case.task.prompt) + 500 for case in cases[name]))
-            jobs = [pool.submit(function, self, name, *arguments) for name in largest_first]
+            jobs = [pool.submit(function, self, repository, *arguments) for repository in self.repositories()]
             return [result for job in jobs for result in job.result()]
 
-    def _replayed(self, repository: str, cases: list[Case]) -> Iterator[tuple[Case, Snapshot]]:
-        loader = Loader(Cache(self.work / f"{_name(repository)}.db"), Workers())
-        with tempfile.TemporaryDirectory() as scratch:
-            replay = Replay(self.clones / _name(repository), Path(scratch), loader, _model(self.model))
-            try:
-                yield from ((case, replay.visit(case.task.commit)) for case in cases)
-            finally:
-                loader.close()
-
-    def indexed(self, repository: str, skip: Container[str] = ()) -> Iterator[tuple[Case, Snapshot]]:
-        """Each case with its index, whose files are no longer on the disk."""
+    def indexed(self, repository: str) -> Iterator[tuple[Case, Snapshot]]:
+        """Yield each case with its index, whose files are no longer on the disk."""
         groups = defaultdict(list)
-        for case in self.cases()[repository]:
-            if case.group not in skip:
+        for case in self.cases:
+            if case.task.repo == repository:
                 groups[case.group].append(case)
         gc.disable()  # it would walk the whole index again and again
         for cases in groups.values():
-            commits = hashlib.sha256("".join(case.task.commit for case in cases).encode()).hexdigest()[:12]
-            path = self.work / f"{_name(repository)}-{commits}.pickle"
-            if not path.exists():
-                with open(path.with_suffix(".part"), "wb") as file:
-                    _Saver(file, protocol=5).dump([snapshot for _, snapshot in self._replayed(repository, cases)])
-                path.with_suffix(".part").rename(path)
-            with open(path, "rb") as file:
-                loader = _Loader(file)
-                loader.model = _model(self.model)
-                yield from zip(cases, loader.load(), strict=True)
+            snapshots = self._snapshots(repository, [case.task.commit for case in cases])
+            yield from zip(cases, snapshots, strict=True)
 
-    def on_disk(self, repository: str, skip: Container[str] = ()) -> Iterator[tuple[Case, Snapshot]]:
-        """Each case with its index, while its tree is checked out."""
+    def on_disk(self, repository: str) -> Iterator[tuple[Case, Snapshot]]:
+        """Yield each case with its index, while its tree is checked out."""
         with tempfile.TemporaryDirectory() as scratch:
-            checkout = Checkout(self.clones / _name(repository), Path(scratch))
-            for case, snapshot in self.indexed(repository, skip):
+            checkout = Checkout(clone_path(self.clones, repository), Path(scratch))
+            for case, snapshot in self.indexed(repository):
                 checkout.go_to(case.task.commit)
                 yield case, replace(snapshot, root=checkout.root)
+
+    def replay(self, repository: str, scratch: Path, loader: Loader) -> Replay:
+        """Return a copy of the repository in `scratch` that can index any of its commits."""
+        return Replay(clone_path(self.clones, repository), scratch, loader, _model(self.model))
+
+    def loader(self, repository: str) -> Loader:
+        """Return a loader that remembers the files parsed for this repository. The caller closes it."""
+        return Loader(Cache(clone_path(self.work / "parsed", repository)), Workers())
+
+    def _snapshots(self, repository: str, commits: list[str]) -> list[Snapshot]:
+        """Load the index of each commit. They are kept in one file, since they share most of their parts."""
+        folder = clone_path(self.work / f"indexes-{self.index_version}", repository)
+        digest = hashlib.sha256("".join(commits).encode()).hexdigest()
+        path = folder / f"{digest[:12]}.pickle"
+        if not path.exists():
+            self._index(repository, commits, path)
+        with open(path, "rb") as file:
+            loader = _Loader(file)
+            loader.model = _model(self.model)
+            return loader.load()
+
+    def _index(self, repository: str, commits: list[str], path: Path) -> None:
+        log.info("indexing %d trees of %s", len(set(commits)), repository)
+        with tempfile.TemporaryDirectory() as scratch, closing(self.loader(repository)) as loader:
+            replay = self.replay(repository, Path(scratch), loader)
+            snapshots = [replay.visit(commit) for commit in commits]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+            _Saver(file, protocol=5).dump(snapshots)
+        Path(file.name).rename(path)
 
 
 class _Saver(pickle.Pickler):
@@ -102,7 +139,3 @@ class _Loader(pickle.Unpickler):
 
 
 _model = cache(Model)
-
-
-def _name(repository: str) -> str:
-    return repository.replace("/", "__")

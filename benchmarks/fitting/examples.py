@@ -17,11 +17,10 @@ from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.table import SpanTable
 from ctxrouted.reports.benchmark.tasks import Task
 from fitting.corpus import Case, Corpus
+from fitting.manifest import MadeUp
 from fitting.train import Example
 from fitting.variations import with_variations
 
-# Real reports are few and matter most. Groups not named here count 1.
-GROUP_WEIGHTS = {"issues": 2.0, "mined": 0.8, "concepts": 1.5, "chat": 2.0, "tiny": 0.5, "requests": 1.5}
 HARD_FILES = 100
 SAMPLED_FILES = 60
 
@@ -47,13 +46,14 @@ class Candidates:
             yield replace(self.spans, weight=weight, rows=self.spans.rows[own], right=self.spans.right[own])
 
 
-def collect(corpus: Corpus, repository: str, stage: str, networks: dict[str, Networks], with_vectors: bool) -> list:
-    """`networks` holds, for each repository, the earlier stages fitted without it."""
+def collect(
+    corpus: Corpus, repository: str, stage: str, networks: dict[str, Networks], with_vectors: bool, made_up: MadeUp
+) -> list:
+    """Return a repository's examples for a stage. `networks` holds the earlier stages, fitted without each one."""
     make = {"terms": _terms, "shortlist": _shortlist, "candidates": _candidates, "gate": _gate}[stage]
     results = []
-    for case, snapshot in with_variations(corpus, repository):
-        # Chat has no right file, and a question about a subject only a roughly right one.
-        if (case.group not in ("chat", "subject") or stage == "gate") and parse_query(case.task.prompt).terms:
+    for case, snapshot in with_variations(corpus, repository, made_up):
+        if (stage == "gate" or not case.group.gate_only) and parse_query(case.task.prompt).terms:
             results.append(
                 make(case, snapshot if with_vectors else replace(snapshot, vectors=None), networks[repository])
             )
@@ -65,7 +65,7 @@ def _example(
 ) -> Example:
     names = tuple(features)
     matrix = as_matrix(features, names).T[rows].astype(np.float16, order="C")
-    return Example(case.task.repo, GROUP_WEIGHTS.get(case.group, 1), names, matrix, right[rows], offsets)
+    return Example(case.task.repo, case.group.weight, names, matrix, right[rows], offsets)
 
 
 def _terms(case: Case, snapshot: Snapshot, _: Networks) -> Example | None:
@@ -105,7 +105,7 @@ def _candidates(case: Case, snapshot: Snapshot, networks: Networks) -> Candidate
     paths, table = [snapshot.at(slot).path for slot in candidates.slots], candidates.table
     files = _example(case, candidates.files, np.array([path in case.task.gold for path in paths]))
     # Only the scored groups need the spans of wrong files.
-    rows = files.right[table.file].nonzero()[0] if case.group in ("mined", "tiny", "asked") else slice(None)
+    rows = slice(None) if case.group.scored else files.right[table.file].nonzero()[0]
     spans = _example(case, candidates.spans, right_spans(case.task, paths, table), rows)
     return Candidates(case, paths, files, spans, table.file[rows], table.columns[SpanColumn.CHARS, rows])
 

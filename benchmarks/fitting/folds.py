@@ -1,8 +1,10 @@
 """Fitting a stage several times over, each time without some repositories, which that fit then scores."""
 
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
+from ctxroute.errors import CtxrouteError
 from ctxrouted.index.loader import PARALLEL
 from ctxrouted.rank.network import Network
 from fitting.corpus import Corpus
@@ -10,27 +12,33 @@ from fitting.train import Example, Recipe, fit
 
 FOLDS = 5
 EVERYTHING = FOLDS  # the fit that leaves nothing out, and ships
+NO_FOLD = -1  # of a repository that is never scored, so that every fit may use it; as an index, it is the last fit
 
 _shared: list[Example] = []  # the forked workers inherit it, which saves sending it to them
 
 
 def assign_folds(corpus: Corpus) -> dict[str, int]:
-    """Folds of about equal size. A repository with only mined tasks is never scored, so every fit may use it."""
-    sizes = {
-        repository: sum({"issues": 3, "mined": 0}.get(case.group, 1) for case in cases)
-        for repository, cases in corpus.cases().items()
-    }
-    loads, folds = [0] * FOLDS, {}
-    for repository in sorted(sizes, key=lambda name: -sizes[name]):
+    """Deal the repositories that are fitted on into folds of about equal size."""
+    sizes: Counter[str] = Counter()
+    for case in corpus.cases:
+        if case.group.fitted:
+            sizes[case.task.repo] += case.group.fold_load if case.group.scored else 0
+    loads = [0] * FOLDS
+    folds = {}
+    for repository, size in sizes.most_common():
         lightest = loads.index(min(loads))
-        folds[repository] = lightest if sizes[repository] else -1
-        loads[lightest] += sizes[repository]
+        folds[repository] = lightest if size else NO_FOLD
+        loads[lightest] += size
+    for repository in corpus.only(lambda group: group.scored).repositories():
+        if folds.get(repository) == NO_FOLD:
+            raise CtxrouteError(f"cannot score {repository}, since every fit uses it; score its group in the manifest")
     return folds
 
 
 def fit_folds(
     examples: list[Example], folds: dict[str, int], recipe: Recipe, without: frozenset[str] = frozenset()
 ) -> list[Network]:
+    """Return a network fitted without each fold, and last one fitted on everything."""
     _shared[:] = examples
     with ProcessPoolExecutor(PARALLEL, get_context("fork")) as pool:
         jobs = [pool.submit(_fit_without, fold, folds, recipe, without) for fold in range(FOLDS + 1)]
@@ -38,4 +46,7 @@ def fit_folds(
 
 
 def _fit_without(fold: int, folds: dict[str, int], recipe: Recipe, without: frozenset[str]) -> Network:
-    return fit([example for example in _shared if folds[example.repository] != fold], recipe, without)
+    examples = [example for example in _shared if folds[example.repository] != fold]
+    if not examples:
+        raise CtxrouteError("a stage has too few examples to hold any out; it needs some from two repositories")
+    return fit(examples, recipe, without)

@@ -33,7 +33,6 @@ SIGNALS = {
     ],
     "embeddings": ["*meaning*"],
 }
-GROUPS = ("issues", "commits", "concepts")
 # Packing is simulated here: the code that fits beside the frame, with a header for each span.
 ROOM_CHARS = 6700
 HEADER_CHARS = 50
@@ -48,9 +47,9 @@ def measure_signals(candidates: list[Candidates], folds: dict[str, int], recipes
         by_span = fit_folds(spans, folds, replace(recipes["spans"], members=1), without)
         results = defaultdict(list)
         for each in candidates:
-            if each.case.group in GROUPS:
+            if each.case.group.scored:
                 fold = folds[each.case.task.repo]
-                results[each.case.group].append(_hits(each, by_file[fold], by_span[fold]))
+                results[each.case.group.name].append(_hits(each, by_file[fold], by_span[fold]))
         table[signal] = {
             group: [percent(list(column)) for column in zip(*rows, strict=True)] for group, rows in results.items()
         }

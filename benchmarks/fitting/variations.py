@@ -14,10 +14,9 @@ from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.vectors import Vectors
 from ctxrouted.reports.benchmark.tasks import Task
 from fitting.corpus import Case, Corpus
+from fitting.manifest import Group, MadeUp
 
 CHAT = (Path(__file__).parent.parent / "data/chat.txt").read_text().splitlines()
-CHATS_PER_REPOSITORY = 80
-ASKED_PER_REPOSITORY = 35
 BY_NAME = (
     "{}|explain {}|what does {} do?|can you simplify {}|{} is too slow, speed it up|is {} thread safe?"
     "|add logging to {}|i think there's a bug in {}|`{}` returns the wrong thing|show me {} please"
@@ -26,8 +25,6 @@ BY_WORDS = (
     "fix the {}|where do we {}?|how does {} work|{} is broken|why does it fail to {}?|can you clean up the {} code"
     "|the {} logic looks wrong to me|make {} faster|find the {} handling|{}|we need to change how we {}"
 ).split("|")
-ROLES_PER_REPOSITORY = 12
-SUBJECTS_PER_REPOSITORY = 30
 BY_SUBJECT = (
     "how does {} work?|where is {} handled?|explain the {} code|how is {} implemented here|fix the {} bug"
     "|walk me through {}|what handles {}?|how do we do {}"
@@ -40,26 +37,33 @@ BY_ROLE = {
 }
 SHORT_PROMPT_CHARS = 150
 
+ASKED = Group("asked", scored=False)
+ATTACHED = Group("attached", scored=False)
+LOCATED = Group("located", scored=False)
+TINY = Group("tiny", weight=0.5, scored=False)
+SUBJECT = Group("subject", scored=False, gate_only=True)
+NO_CODE = Group("chat", weight=2.0, scored=False, gate_only=True)
 
-def with_variations(corpus: Corpus, repository: str) -> Iterator[tuple[Case, Snapshot]]:
+
+def with_variations(corpus: Corpus, repository: str, made_up: MadeUp) -> Iterator[tuple[Case, Snapshot]]:
+    """Yield a repository's cases and their variations, then cases made up on its last tree."""
     chance = random.Random(repository)
     for case, snapshot in corpus.indexed(repository):
         yield case, snapshot
         if len(case.task.prompt) < SHORT_PROMPT_CHARS and all(map(snapshot.file, case.task.gold)):
             yield from _variations(case, snapshot, chance)
-    for _ in range(ASKED_PER_REPOSITORY):
+    for _ in range(made_up.functions):
         if task := about_a_function(snapshot, repository, chance, by_name=chance.random() < 0.4):
-            yield Case("asked", task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
-    for group, make in [("subject", _about_a_subject)] * SUBJECTS_PER_REPOSITORY + [
-        ("asked", _for_tests_or_docs)
-    ] * ROLES_PER_REPOSITORY:
+            yield Case(ASKED, task), snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance)
+    makers = [(SUBJECT, _about_a_subject)] * made_up.subjects + [(ASKED, _for_tests_or_docs)] * made_up.tests_or_docs
+    for group, make in makers:
         if task := make(snapshot, repository, chance):
             yield (
                 Case(group, task),
                 snapshot if chance.random() < 0.7 else _shrunk(snapshot, list(task.gold), chance),
             )
-    for prompt in chance.sample(CHAT, CHATS_PER_REPOSITORY):
-        yield Case("chat", Task("", prompt, {}, repo=repository)), snapshot
+    for prompt in chance.sample(CHAT, made_up.chats):
+        yield Case(NO_CODE, Task("", prompt, {}, repo=repository)), snapshot
 
 
 def _variations(case: Case, snapshot: Snapshot, chance: random.Random) -> Iterator[tuple[Case, Snapshot]]:
@@ -67,7 +71,7 @@ def _variations(case: Case, snapshot: Snapshot, chance: random.Random) -> Iterat
     path, *others = chance.sample(sorted(task.gold), len(task.gold))
     if others and chance.random() < 0.5:
         rest = {other: task.gold[other] for other in others}
-        yield Case("attached", replace(task, prompt=f"@{path} {task.prompt}", gold=rest)), snapshot
+        yield Case(ATTACHED, replace(task, prompt=f"@{path} {task.prompt}", gold=rest)), snapshot
     if chance.random() < 0.08 and task.gold[path]:
         line = chance.choice(task.gold[path])
         forms = [
@@ -78,11 +82,11 @@ def _variations(case: Case, snapshot: Snapshot, chance: random.Random) -> Iterat
         ]
         form = chance.randrange(len(forms))
         gold = {path: [line] if form < 2 else task.gold[path]}
-        yield Case("located", replace(task, prompt=forms[form], gold=gold)), snapshot
-    if chance.random() < (0.7 if case.group == "requests" else 0.08):
+        yield Case(LOCATED, replace(task, prompt=forms[form], gold=gold)), snapshot
+    if chance.random() < case.group.tiny_share:
         tiny = _shrunk(snapshot, list(task.gold), chance)
-        yield Case("tiny", task), tiny
-        yield Case("chat", Task("", chance.choice(CHAT), {}, repo=task.repo)), tiny
+        yield Case(TINY, task), tiny
+        yield Case(NO_CODE, Task("", chance.choice(CHAT), {}, repo=task.repo)), tiny
 
 
 def about_a_function(snapshot: Snapshot, repository: str, chance: random.Random, by_name: bool) -> Task | None:

@@ -1,38 +1,56 @@
-"""Fit the weights of heat, co-activation and topics on replayed conversations, and print the held-out figures.
+"""Fitting the weights of heat, co-activation and topics on replayed conversations."""
 
-python benchmarks/fit_memory.py --clones CLONES --model MODEL OWNER/NAME...
-"""
-
-import argparse
-import json
+import logging
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ctxrouted.index.loader import PARALLEL
 from ctxrouted.pack.packer import NEEDS_CODE
-from ctxrouted.rank.network import MEMORY_WEIGHTS_FILE, Network, sigmoid
+from ctxrouted.rank.network import Network, Networks, sigmoid
 from ctxrouted.reports.benchmark.scoring import percent, rates_at
 from fitting.conversations import FOLLOW_UPS, Turn, replay
+from fitting.corpus import Corpus
 from fitting.folds import EVERYTHING, FOLDS, fit_folds
-from fitting.train import Example, Recipe, write_weights
+from fitting.manifest import MEMORY_STAGES, Manifest
+from fitting.train import Example
 from fitting.variations import CHAT
 
-RECIPES = {
-    "remembered_files": Recipe(choose_one=True, units=8, members=3, steps=800, decay=4e-3),
-    "remembered_spans": Recipe(choose_one=True, units=0, members=1, steps=500, decay=1e-2),
-    "remembered_gate": Recipe(choose_one=False, units=6, members=2, steps=600, decay=1e-2, batch=128),
-}
 # Memory must not get in the way of a new subject, so those turns count for more.
 KIND_WEIGHTS = {"unrelated": 1.5, "first": 1.0, "follow-up": 1.0, "vague": 0.6, "nickname": 0.6, "chat": 0.8}
 # Half of the made-up prompts are never fitted on, and only those are scored.
 HELD_OUT = frozenset(FOLLOW_UPS[::2] + CHAT[::2])
 
+log = logging.getLogger(__name__)
 
-def examples_of(turns: list[Turn]) -> dict[str, list[Example]]:
+
+@dataclass(frozen=True)
+class MemoryFit:
+    shipped: Networks
+    report: dict[str, Any]  # held-out figures, by kind of turn
+
+
+def fit_memory(corpus: Corpus, manifest: Manifest, ranker: Networks) -> MemoryFit:
+    """Fit the networks that add to the ranker's scores, on the manifest's conversations."""
+    log.info("replaying conversations")
+    with ProcessPoolExecutor(PARALLEL) as pool:
+        jobs = [pool.submit(replay, corpus, name, manifest.pins[name], ranker) for name in manifest.conversations]
+        turns = [turn for job in jobs for turn in job.result()]
+    folds = {name: number % FOLDS for number, name in enumerate(manifest.conversations)}
+    examples = _examples(turns)
+    networks = {}
+    for stage in MEMORY_STAGES:
+        log.info("fitting %s on %d examples", stage, len(examples[stage]))
+        networks[stage] = fit_folds(examples[stage], folds, manifest.recipes[stage])
+    shipped = {stage: by_fold[EVERYTHING] for stage, by_fold in networks.items()}
+    return MemoryFit(shipped, _report(turns, networks, folds))
+
+
+def _examples(turns: list[Turn]) -> dict[str, list[Example]]:
+    """Return each stage's examples, weighted by their kind of turn."""
     examples = defaultdict(list)
     for turn in turns:
         own = {
@@ -45,7 +63,8 @@ def examples_of(turns: list[Turn]) -> dict[str, list[Example]]:
     return examples
 
 
-def report(turns: list[Turn], networks: dict[str, list[Network]], folds: dict[str, int]) -> dict:
+def _report(turns: list[Turn], networks: dict[str, list[Network]], folds: dict[str, int]) -> dict[str, Any]:
+    """Score each kind of turn with and without memory, by networks fitted without its repository."""
     figures = {}
     for kind in KIND_WEIGHTS:
         own = [
@@ -66,24 +85,3 @@ def report(turns: list[Turn], networks: dict[str, list[Network]], folds: dict[st
             "with memory": rates_at([rank and int(rank) for rank in ranks]) | {"answered": percent(after)},
         }
     return figures
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repositories", nargs="+")
-    parser.add_argument("--clones", type=Path, required=True, help="holds a clone OWNER__NAME of each repository")
-    parser.add_argument("--model", type=Path, required=True, help="the folder of a model2vec model")
-    options = parser.parse_args()
-    with ProcessPoolExecutor(PARALLEL) as pool:
-        jobs = [
-            pool.submit(replay, options.clones / n.replace("/", "__"), n, options.model) for n in options.repositories
-        ]
-        turns = [turn for job in jobs for turn in job.result()]
-    folds = {name: number % FOLDS for number, name in enumerate(options.repositories)}
-    networks = {stage: fit_folds(examples, folds, RECIPES[stage]) for stage, examples in examples_of(turns).items()}
-    write_weights(MEMORY_WEIGHTS_FILE, {stage: networks[stage][EVERYTHING].to_json() for stage in RECIPES})
-    print(json.dumps(report(turns, networks, folds), indent=1))
-
-
-if __name__ == "__main__":
-    main()
