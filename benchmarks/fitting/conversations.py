@@ -107,8 +107,8 @@ def _turns(
 ) -> Iterator[Turn | None]:
     *earlier, task = so_far
 
-    def recollect(prompt: str) -> MemorySignals:
-        return memory.recollect(memory.conversation(so_far[0].id), parse_query(prompt), snapshot, now)
+    def signals_for(prompt: str) -> MemorySignals:
+        return memory.signals(memory.conversation(so_far[0].id), parse_query(prompt), snapshot.uncommitted, now)
 
     is_follow_up = any(path in before.gold for before in earlier for path in task.gold)
     yield _turn(
@@ -116,20 +116,20 @@ def _turns(
         task,
         snapshot,
         networks,
-        recollect(task.prompt),
+        signals_for(task.prompt),
     )
     if earlier:
         vague, chat = (
             replace(earlier[-1], prompt=chance.choice(FOLLOW_UPS)),
             replace(task, prompt=chance.choice(CHAT), gold={}),
         )
-        yield _turn("vague", vague, snapshot, networks, recollect(vague.prompt)) if chance.random() < 0.5 else None
-        yield _turn("chat", chat, snapshot, networks, recollect(chat.prompt))
+        yield _turn("vague", vague, snapshot, networks, signals_for(vague.prompt)) if chance.random() < 0.5 else None
+        yield _turn("chat", chat, snapshot, networks, signals_for(chat.prompt))
     if chance.random() < 0.2:  # a word of the person's own that an earlier conversation has tied to these files
         prompt = chance.choice(NICKNAMED).format("".join(chance.choices("bdklmrz", k=3)) + "ox")
         topic = dict.fromkeys(task.gold, chance.uniform(0.25, 0.7))
         yield _turn(
-            "nickname", replace(task, prompt=prompt), snapshot, networks, replace(recollect(prompt), topic=topic)
+            "nickname", replace(task, prompt=prompt), snapshot, networks, replace(signals_for(prompt), topic=topic)
         )
 
 

@@ -16,9 +16,9 @@ import numpy as np
 import psutil
 
 from ctxroute.control import daemon
-from ctxroute.repo.listing import list_files
 from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader
+from ctxrouted.reports.benchmark.replay import trial_visibility
 from timing.user import User, payload
 
 REPEATS = 25
@@ -32,7 +32,7 @@ class Timer:
     def __init__(self, user: User, root: Path, prompts: list[str]) -> None:
         self.user, self.root, self.prompts = user, root, prompts
         self._sessions = map(str, itertools.count())
-        sources = (path for path in list_files(root) if role_of(path) == Role.SOURCE)
+        sources = (path for path in trial_visibility(root).candidates() if role_of(path) == Role.SOURCE)
         self.file = root / next(path for path in sources if 8000 < len(Reader(root).read(path) or b"") < 20_000)
 
     def row(self, name: str, runs: Iterable[Callable[[], float]]) -> None:
@@ -53,7 +53,9 @@ class Timer:
         self.once("memory, no project", f"{daemon.call('/status')['memory_mb']} MB")
         self.user.time(self.root, "ctxrouted", "restart")
         seconds = self.user.time(self.root, "ctxroute", "index")
-        megabytes = sum(len(Reader(self.root).read(path) or b"") for path in list_files(self.root)) / 1e6
+        megabytes = (
+            sum(len(Reader(self.root).read(path) or b"") for path in trial_visibility(self.root).candidates()) / 1e6
+        )
         files = daemon.call("/status")["projects"][0]["files"]
         self.once(
             "first index", f"{seconds:.1f} s; {files:,} files, {megabytes:.0f} MB, {seconds / megabytes:.3f} s/MB"
@@ -151,7 +153,7 @@ class Timer:
         """Prompts in this project while a copy with other content is indexed beside it."""
         self.user.time(self.root, "ctxroute", "index")
         with tempfile.TemporaryDirectory() as other:
-            for number, path in enumerate(list_files(self.root)[:6000]):
+            for number, path in enumerate(trial_visibility(self.root).candidates()[:6000]):
                 Path(other, f"{number}{Path(path).suffix}").write_bytes((Reader(self.root).read(path) or b"") + b"\n\n")
             is_building = lambda _: daemon.call("/index", daemon.request(Path(other)))["progress"]  # noqa: E731
             self.row(
