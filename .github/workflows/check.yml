@@ -31,3 +31,14 @@ jobs:
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
           echo CTXROUTE_TEST_REQUIRE_CLAUDE=1 >> "$GITHUB_ENV"
       - run: scripts/check
+
+  oldest-python:
+    # A fixed image, since setup-python builds old releases only for the images of their time.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11.0"
+      - run: PYTHON=$(command -v python) scripts/check-oldest

@@ -12,7 +12,7 @@ _LITERAL = (
     r"""(?P<prefix>[bBrRuU@]{0,2}|\[\]byte\()(?:"""
     r"""(?P<long>\"\"\"|'''|`)(?P<lines>(?s:.){0,8000}?)(?:(?P=long)|\Z)"""
     r"""|\\"(?P<escaped>[^"\\\n]*+)"""
-    r"""|(?P<quote>["'])(?P<line>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)?)"""
+    r"""|(?P<quote>["'])(?P<line>(?>(?:\\.|(?!(?P=quote))[^\\\n])*))(?P=quote)?)"""
 )
 
 

@@ -7,7 +7,7 @@ from ctxroute.privacy.secrets.scan import Range, regex
 HINT = "PRIVATE KEY"
 
 _ARMOUR = r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
-_LINE = r"(?:[^\n\r\\]|\\(?![\\nr]))++|(?P<gap>\\+[nr]?)"
+_LINE = r"(?>(?:[^\n\r\\]|\\(?![\\nr]))+)|(?P<gap>\\+[nr]?)"
 _GLUE = " \t\"'`+,;.#*/>()[]\\"
 _WHOLE_LINE = r"""(?:\d+[\t:→]|[-+](?= )|[bu](?=["']))?[\s"'`#*>]*+(?://+ +|\+ +["']?)?([\w+/=-]++)[\s"'`+,;.)\\]*+"""
 _LONG_RUN = r"[A-Za-z0-9+/]{24,}+=*(?: [A-Za-z0-9+/=]++)*"

@@ -74,7 +74,7 @@ def _value_source(use: Use, notation: Notation, whole_line: bool) -> str:
     if use.before.endswith("${"):
         return r"([^\s}?+\"'][^}\n]{0,200})\}"
     if whole_line:
-        return r"(?:[&!]\S{1,40} +(?<!!Ref )(?<!!Sub )(?<!!secret ))?([^\s#*&!\[{](?:\S|[ \t]++(?![#;\s]|\Z))*+)"
+        return r"(?:[&!]\S{1,40} +(?<!!Ref )(?<!!Sub )(?<!!secret ))?([^\s#*&!\[{](?>(?:\S|[ \t]++(?![#;\s]|\Z))*))"
     if use.before.endswith(_QUERY_SIGNS):
         return r"""([^\s&"'`<>#)\\]++)"""
     if notation is Notation.SHELL:
