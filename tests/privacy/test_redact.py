@@ -25,6 +25,7 @@ TOKENS = [
     "sk" + "-ant-api03-" + RANDOM,
     "sk" + "-proj-" + RANDOM,
     "sk" + "-" + RANDOM,
+    "vendor" + "_live_" + RANDOM,
     "np" + "m_" + RANDOM[:36],
     "py" + "pi-AgEIcHlwaS5vcmc" + RANDOM,
     "h" + "f_" + RANDOM[:34],
@@ -86,6 +87,7 @@ SECRETS = {
     "a.json": [
         '{"user":"a","password":"«sword\\"fish»","port":1}',
         '{\n  "clientSecret":\n    "«swordfish»"\n}',
+        f'{{"name": "MAPS_KEY", "value": "«{RANDOM}»"}}',
         '{"name": "DB_PASSWORD", "value": "«swordfish»"}',
         f'{{"key": "«{RANDOM}»"}}',
     ],
@@ -251,6 +253,8 @@ FRAGMENTS = [
     *("password", "token", "key", "SECRET_KEY", "Authorization: ", "Bearer ", "value", "eyJ", "sk-", "://", "curl "),
     *("mysql ", "@tcp(", "-----BEGIN PRIV" + "ATE KEY-----", "-----END PRIV" + "ATE KEY-----", "kind: Secret\n"),
     *("data:\n", '"""', "${", "\\n", "\r\n", "\u2028", "\ud800", "İ", "abc123", RANDOM, "    ", " = ", ": "),
+    *('"password",', "a,password\n", "default", "<name>", "</a>", " -p ", "login(", "root", "echo ", " as the "),
+    *("insert into a (password) values ", '"data": {', "|---|\n", *"\t)]{}*;"),
     *"\n\f\"'`\\:=|<>([,-@/#?&;. a",
 ]
 PATHS = ["", "a.py", "a.yaml", "a.sh", "a.ini"]
@@ -277,3 +281,11 @@ def test_hostile_text_takes_linear_time():
         lead, unit = ("".join(chance.choices(FRAGMENTS, k=chance.randint(1, 3))) for _ in range(2))
         text, path = lead + unit * (60_000 // len(unit)), chance.choice(PATHS)
         assert seconds(text, path) < 1, (lead, unit, path)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["a,password\na,b,password\n", '"password",xvalue:', "password abc1234.py ", "password,", "echo password ", " -p"],
+)
+def test_crowded_names_take_linear_time(unit):
+    assert seconds(unit * (60_000 // len(unit)), "") < 1

@@ -3,30 +3,38 @@
 import re
 from collections.abc import Iterator
 
+from ctxroute.privacy.secrets.fields import find_value_field
+from ctxroute.privacy.secrets.nearby import find_nearby
 from ctxroute.privacy.secrets.scan import Notation, Range, regex
 from ctxroute.privacy.secrets.unquoted import find_unquoted
-from ctxroute.privacy.secrets.uses import REACH, Use, find_uses, is_directive
+from ctxroute.privacy.secrets.uses import REACH, Use, is_directive
 from ctxroute.privacy.secrets.values import Suspicion, is_placeholder, is_secret
 
 _LITERAL = (
-    r"""(?P<prefix>[bBrRuU@]{0,2}|\[\]byte\()(?:"""
+    r"""(?P<prefix>[bBrRuULNE@]{0,2}|\[\]byte\()(?:"""
     r"""(?P<long>\"\"\"|'''|`)(?P<lines>(?s:.){0,8000}?)(?:(?P=long)|\Z)"""
     r"""|\\"(?P<escaped>[^"\\\n]*+)"""
     r"""|(?P<quote>["'])(?P<line>(?>(?:\\.|(?!(?P=quote))[^\\\n])*))(?P=quote)?)"""
 )
 
 
-def find_named_values(text: str, lower: str, notation: Notation) -> Iterator[Range]:
+def find_named_values(text: str, lower: str, uses: list[Use], notation: Notation) -> Iterator[Range]:
+    """For each name, the value that it is given, or else its record's value, or else a credential near it."""
     covered = 0
-    for use in find_uses(text, lower):
-        if use.value >= covered:
-            for found in _values(text, use, notation):
-                covered = found[1]
-                yield found
+    for use in uses:
+        if use.value < covered:
+            continue
+        found = list(_values(text, use, notation)) if use.link else []
+        if not found and (field := find_value_field(text, lower, use)):
+            found = list(_values(text, field, notation))
+        found = found or list(find_nearby(text, use, notation))
+        if found:
+            covered = found[-1][1]
+        yield from found
 
 
 def _values(text: str, use: Use, notation: Notation) -> Iterator[Range]:
-    if use.link == ">" or (use.link == "pair" and text[use.value - 1] == ">"):
+    if use.link == ">":
         return _element(text, use)
     if literal := _first_literal(text, use, notation):
         return _literals(text, use, literal, notation)
@@ -44,14 +52,23 @@ def _first_literal(text: str, use: Use, notation: Notation) -> re.Match[str] | N
     # After `if not password:` comes a statement, and after `PASSWORD=` in a shell another command.
     if use.link in (" = ", "=>", ":=", ",", "fallback") or (use.link == ":" and use.starts_line):
         breaks = notation in (Notation.SOURCE, Notation.TEXT)
-        lead = regex(r"[(\[\\]?\s{0,200}+" if breaks else r"(?:\[\s{0,200}+)?").match(text, position)
+        lead = regex(r"(?:[(\[]|\\(?=\s))?\s{0,200}+" if breaks else r"(?:\[\s{0,200}+)?").match(text, position)
         position = lead.end() if lead and not text.startswith("[]byte", position) else position
-    found = regex(_LITERAL).match(text, position)
-    if not found or (found["long"] == "`" and notation is not Notation.SOURCE):
+    quoted = any(quote in text[position : position + 8] for quote in "\"'`")
+    found = regex(_LITERAL).match(text, position) if quoted else None
+    if not found:
+        return None
+    # Outside source, backticks hold a literal only after a label, as in Markdown.
+    if found["long"] == "`" and notation is not Notation.SOURCE and (use.link != ":" or "\n" in found[0]):
         return None
     # In `input("Password: ")` the quote ends a string. On a line cut short, counting quotes says nothing.
     quote = found["quote"] or found["long"]
-    if quote and len(use.before) < REACH / 2 and use.before.replace("\\" + quote, "").count(quote) % 2:
+    if (
+        quote
+        and use.link != "field"
+        and len(use.before) < REACH / 2
+        and use.before.replace("\\" + quote, "").count(quote) % 2
+    ):
         return None
     return found
 

@@ -5,15 +5,17 @@ regex that is never tried is never compiled. A regex that can fail reads a bound
 """
 
 import re
-from collections.abc import Iterator
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 
 Range = tuple[int, int]
 
 MARKER = "[REDACTED]"
 FILLED_LINE = r"(?m)^[^\n]*\S"
+# How many lines may lie between a record's name and its value.
+RECORD_LINES = 24
 
+_SHORTLY = 400
 _YAML = frozenset({"yaml", "yml"})
 _SETTINGS = frozenset({"cfg", "cnf", "conf", "config", "env", "envrc", "ini", "properties", "service", "toml"})
 _SHELL = frozenset(
@@ -38,6 +40,7 @@ class Notation(Enum):
     TEXT = "text"
 
 
+@lru_cache(maxsize=1024)
 def notation_of(path: str) -> Notation:
     # From the end, so that `config.yml.example` and `Dockerfile.dev` are known too.
     for part in reversed(path.rpartition("/")[2].lower().split(".")):
@@ -63,15 +66,19 @@ def lowered(text: str) -> str:
     return text.lower() if text.isascii() else text.encode("ascii", "replace").lower().decode()
 
 
-def matches_at(hint: str, source: str, text: str, searched: str | None = None) -> Iterator[re.Match[str]]:
-    """Matches in `text` that start where `searched`, by default `text` too, has `hint`."""
-    searched = text if searched is None else searched
+def matches_at(hint: str, source: str, text: str, searched: str = "", *, before: str = "") -> list[re.Match[str]]:
+    """Matches in `text` that start where `searched`, by default `text` too, has `hint`, shortly before `before`."""
+    searched = searched or text
+    matches = []
     position = searched.find(hint)
     while position >= 0:
-        found = regex(source).match(text, position)
-        if found:
-            yield found
-        position = searched.find(hint, max(position + 1, found.end() if found else 0))
+        end = position + 1
+        likely = not before or before in text[position : position + _SHORTLY].partition("\n")[0]
+        if likely and (found := regex(source).match(text, position)):
+            matches.append(found)
+            end = max(end, found.end())
+        position = searched.find(hint, end)
+    return matches
 
 
 def indent(line: str) -> int:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ctxroute.privacy.secrets.scan import Range, matches_at
-from ctxroute.privacy.secrets.values import is_placeholder, looks_generated, looks_invented
+from ctxroute.privacy.secrets.scan import Range, matches_at, regex
+from ctxroute.privacy.secrets.values import looks_generated
 
 # The start of a word, which may follow an escaped line break or a percent-encoded character.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
@@ -17,7 +17,7 @@ _SHAPES = (
     ("ya29.", r"ya29\.[\w.-]{20,}"),
     ("gh", r"gh[pousr]_[A-Za-z0-9]{20,}"),  # GitHub
     ("github_pat_", r"github_pat_\w{30,}"),
-    ("gl", _START + r"gl(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{20,}(?:\.\w+)*|glsa_\w{32,}"),  # GitLab, Grafana
+    ("gl", r"(?<![a-z]{2})gl(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{20,}(?:\.\w+)*|glsa_\w{32,}"),  # GitLab, Grafana
     ("xox", r"xox[a-z][-.][\w.-]{10,}"),  # Slack
     ("xapp-", r"xapp-\d-[\w-]{10,}"),
     ("k_live_", r"(?<=[sr])k_live_([A-Za-z0-9]{10,})"),  # Stripe
@@ -49,54 +49,39 @@ _SHAPES = (
     ("sig=", r"(?<=[?&;])sig=([\w%+/=-]{20,})"),  # Azure shared access
     ("Signature=", r"Signature=([\w%+/=-]{26,})"),  # AWS and Google signed links
 )
+_SHORTEST = b"x" * 18
 
-# Places where a password stands. The group is hidden unless it is a placeholder.
-_PLACES = (
-    ("://", r"""://[^\s/:"'`<>\[]{0,128}+:(?!\d{1,5}[/?#,]|[/\\])([^\s"'`<>/]{1,256}|[\w+/=]{1,128})@(?=[\w\[${%/])"""),
-    ("curl ", r"""curl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:([^\s"']+)"""),
-    ("mysql", r"""mysql\w{0,8} (?:[^\n|;&]{0,200}? )?-p["']?([^\s"']+)"""),
-    ("sshpass ", r"""sshpass -p ?["']?([^\s"']+)"""),
-    ("IDENTIFIED ", r"""IDENTIFIED (?:WITH \w{1,40} )?BY ["']([^\n"']+)"""),
-)
-_AUTHORIZATION = (
-    r"""(?i)authorization\\?["']?\]?[ \t]{0,20}(?:=>|[:=,])[ \t]{0,20}"""
-    r"""(b?\\?["'`])?(?:(basic|bearer|token|bot|apikey|api-key|negotiate|ntlm) +)?([\w+/=.~:-]{6,})"""
+# A hash has one letter case, and `pk` and `pub` mark a public key.
+_PREFIXED = (
+    r"(?<![\w+/-])(?!pk|pub)(?:[a-z]{2,10}[_-]){1,2}(?=\w{0,32}[A-Z])(?=\w{0,32}[a-z])([A-Za-z0-9]{32,}+)(?![\w+/=-])"
 )
 
+# Tables for `bytes.translate`. One turns letters and digits into `x`, and one all but a token's characters into spaces.
+_LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+_ALPHANUMERICS = bytes.maketrans(_LETTERS, b"x" * len(_LETTERS))
+_TOKEN_CHARACTERS = bytes(b" x"[code in b"x_-./:=+%~@"] for code in _ALPHANUMERICS[:128]).ljust(256)
 
-def find_tokens(text: str, lower: str) -> Iterator[Range]:
+
+def find_tokens(text: str) -> Iterator[Range]:
+    """Tokens of a known shape, and those with any vendor's prefix before a long random part."""
+    encoded = text.encode("ascii", "replace")
+    # Most text is short words, which hold no token.
+    long_words = " ".join(_long_words(text, encoded.translate(_TOKEN_CHARACTERS)))
+    if not long_words:
+        return
     for hint, source in _SHAPES:
-        if hint in text:
+        if hint in long_words:
             yield from (found.span(found.lastindex or 0) for found in matches_at(hint, source, text))
-    yield from _placed_passwords(text)
-    yield from _authorizations(text, lower)
+    if b"_" + b"x" * 32 in long_words.replace("-", "_").encode().translate(_ALPHANUMERICS):
+        yield from (found.span() for found in regex(_PREFIXED).finditer(text) if looks_generated(found[1]))
 
 
-def _placed_passwords(text: str) -> Iterator[Range]:
-    for hint, source in _PLACES:
-        for found in matches_at(hint, source, text):
-            if not is_placeholder(found[1]) and found[1].lower() not in ("pass", "password"):
-                yield found.span(1)
-    for found in matches_at("://", r"://([\w-]{20,256})(?::[\w-]{0,20})?@", text):
-        if looks_generated(found[1]):
-            yield found.span(1)
-    for found in matches_at("@tcp(", r"@tcp\(", text):
-        # Go's MySQL driver writes `user:password@tcp(host)`, with no scheme to mark the start.
-        start = text.rfind(":", max(0, found.start() - 64), found.start()) + 1
-        password = text[start : found.start()] if start else ""
-        if password and " " not in password and not is_placeholder(password):
-            yield start, found.start()
-
-
-def _authorizations(text: str, lower: str) -> Iterator[Range]:
-    for found in matches_at("authorization", _AUTHORIZATION, text, lower):
-        quote, scheme, value = found.groups()
-        if scheme:
-            secret = len(value) >= 16 or looks_invented(value) or not (value.islower() or value.istitle())
-        else:
-            secret = looks_generated(value) or (bool(quote) and looks_invented(value))
-        if secret and not is_placeholder(value):
-            yield found.span(3)
-    for found in matches_at("bearer ", r"(?i)bearer ([\w+/=.~-]{12,})", text, lower):
-        if looks_generated(found[1]) or looks_invented(found[1]):
-            yield found.span(1)
+def _long_words(text: str, mask: bytes) -> Iterator[str]:
+    """The long runs of a token's characters, which `mask` shows as `x`."""
+    start = mask.find(_SHORTEST)
+    while start >= 0:
+        end = mask.find(b" ", start)
+        if end < 0:
+            end = len(mask)
+        yield text[start:end]
+        start = mask.find(_SHORTEST, end)

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 
 from ctxroute.privacy.secrets.scan import FILLED_LINE, Notation, Range, indent, regex
-from ctxroute.privacy.secrets.uses import Use, is_directive
+from ctxroute.privacy.secrets.uses import Use, in_code, is_directive
 from ctxroute.privacy.secrets.values import Suspicion, is_secret, looks_generated, looks_invented, mentions_a_secret
 
 # A value is judged by its start, so that a long harmless one is not read again for each name inside it.
 _JUDGED = 256
 _QUERY_SIGNS = ("?", "&", "&amp;")
-_COMMENT_SIGNS = ("#", "//")
 
 
 def find_unquoted(text: str, use: Use, notation: Notation) -> Iterator[Range]:
     if notation is not Notation.SOURCE and use.link == ":" and _opens_block(text, use):
         yield from _indented(text, use, len(use.before), notation)
-    elif notation is Notation.YAML and use.link == "pair" and text.startswith(("|", ">"), use.value):
+    elif notation is Notation.YAML and use.link == "field" and text.startswith(("|", ">"), use.value):
         if "\n" in text[use.value : use.value + _JUDGED]:
             yield from _indented(text, use, len(use.before) - len("name: "), notation)
     else:
@@ -54,7 +53,7 @@ def _inline(text: str, use: Use, notation: Notation) -> Iterator[Range]:
         return
     if use.link.isspace() and not (is_directive(use, notation) or use.name.startswith("--")):
         return
-    own_line = (use.starts_line and use.link != " is ") or (use.link == "pair" and "{" not in use.before)
+    own_line = (use.starts_line and use.link != " is ") or (use.link == "field" and "{" not in use.before)
     whole_line = own_line and notation in (Notation.YAML, Notation.SETTINGS)
     pattern = regex(_value_source(use, notation, whole_line))
     found = pattern.match(text, use.value, use.value + _JUDGED)
@@ -83,7 +82,9 @@ def _value_source(use: Use, notation: Notation, whole_line: bool) -> str:
 
 
 def _is_literal(value: str, following: str, use: Use, notation: Notation) -> bool:
-    if following in ("(", "[", "<") or use.before.endswith("$"):
+    if following in ("(", "[") or use.before.endswith("$"):
+        return False
+    if following == "<" and not use.before.endswith(_QUERY_SIGNS):
         return False
     if use.before.endswith("${"):
         return use.link in (":-", ":=") or (use.link == ":" and not value.isdigit())
@@ -93,7 +94,7 @@ def _is_literal(value: str, following: str, use: Use, notation: Notation) -> boo
         return True
     if _in_code(use, notation) or _is_expression(value):
         return False
-    alone = use.link in (":", "pair") and (use.starts_line or use.link == "pair") and following in ("", "\r", "\n")
+    alone = use.link in (":", "field") and (use.starts_line or use.link == "field") and following in ("", "\r", "\n")
     if alone and notation is not Notation.SOURCE and value[0].islower() and len(value) > 5:
         return not (value.isidentifier() and mentions_a_secret(value)) or looks_invented(value)
     return looks_generated(value) or (looks_invented(value) and not regex(r"[a-z_]*(?:key|token)_?\d$").match(value))
@@ -119,9 +120,7 @@ def _in_string(use: Use) -> bool:
 
 
 def _in_code(use: Use, notation: Notation) -> bool:
-    if notation is not Notation.SOURCE or use.before.lstrip().startswith(_COMMENT_SIGNS):
-        return False
-    return not (use.link == "=" and _in_string(use))
+    return in_code(use, notation) and not (use.link == "=" and _in_string(use))
 
 
 def _is_expression(value: str) -> bool:

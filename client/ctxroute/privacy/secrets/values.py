@@ -23,15 +23,18 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "secret", "requirepass", "masterauth")
+_PASSWORDS = tuple(
+    "password passwd passwort passphrase passcode secret requirepass storepass keypass masterauth".split()
+)
 _KEY_KINDS = _set(
-    "access account admin api app application auth client consumer crypto decryption encrypt encryption hmac jwt "
-    "license licence master private secret shared sign signing subscription webhook"
+    "access account admin anthropic api app application auth aws client consumer crypto decryption encrypt encryption "
+    "hmac jwt license licence master openai private secret shared sign signing stripe subscription webhook"
 )
 _TOKEN_KINDS = _set(
     "access admin api app auth bearer bot client deploy discord gh github gitlab hf jwt npm oauth personal private "
     "pypi refresh secret security service session slack telegram vault webhook"
 )
+_PASSWORD_OWNERS = _set("admin auth db mail mysql pg redis root smtp sql user")
 _PUBLIC_KINDS = _set("cache foreign gpg host idempotency object partition primary pub public publishable site sort")
 # `show_password` is a switch and `forgot_password` a label or a route.
 _NOT_A_VALUE = _set(
@@ -39,10 +42,11 @@ _NOT_A_VALUE = _set(
     "incorrect invalid is label missing msg need needs no on pull require required requires reset show tls toggle "
     "update use validate verify with wrong"
 )
-_QUALIFIERS = _set("b base dev hash hex live prod production staging str string test value")
+_QUALIFIERS = _set("b base dev hash hex live prod production staging stdin str string test value")
 _NOT_SECRETS = _set(
     "any await bool boolean bytes disabled empty enabled false hidden inherit int new nil no none null number object "
-    "off on optional read required str string text true undefined unknown varchar write yes"
+    "off on optional read required str string text true undefined unknown varchar write yes "
+    "confirmed encrypted hashed nullable sometimes"
 )
 _SECRET_WORD = r"(?i)pass(?:w|ph)|pwd|secret|token|key|credential"
 _PLACEHOLDER = (
@@ -50,6 +54,14 @@ _PLACEHOLDER = (
     r"|.{0,40}?(?:\$\{|\{\{|#\{|<%|\{%|%\(\w+\)[sdr]|\{[a-z_.]*\}|\{[a-z_][\w.]*[(\[])"
     r"|\{\w+\}$|%[sdvrq](?![a-z0-9])|%\w+%$|@[\w.]+@$|__\w+__$|<[^<>]*>$|\[[a-z _-]*\]$|your[-_ ]|[\W_]*$|x+$"
     r"|[~^]?\d+\.\d+\.\d+$|[\w-]{0,12}(?:\.\.\.|…|\*\*\*+)$|env\(|env:|op://|vault:|arn:|ENC[(\[]"
+)
+# A form's rules for a field, such as `required|min:8`.
+_RULES = r"(?:[a-z_]+(?::[^|]*)?\|)*(?:required\w*|nullable|sometimes|confirmed|string|(?:min|max):\d+)(?:[|:]|$)"
+# Terms that mix letters and digits: an algorithm or a protocol, a commit, a quantity, a date, or joined words.
+_TERM = (
+    r"(?:.*[\W_])?(?:aes|argon|base|blake|ecdsa|ed|hmac|hs|http|int|ipv|md|oauth|pbkdf|pkcs|python|rfc|rs|rsa|sha|"
+    r"tls|uint|utf|uuid|win|x)v?-?\d|[\da-f]{7,12}$|[\d.,-]+[a-z]*$|[\d:.tz-]+$|[#@/.-]"
+    r"|(?:(?>[a-z]++\d?\b|[a-z]++\d?(?=_)|\d++(?![a-z])|[a-z\d]{1,3})[_./@-]++){1,12}(?:[a-z]+\d?|\d+|[a-z\d]{1,3})$"
 )
 _LOCATION = r"(?:\.{0,2}|~)/[a-z_.][a-z0-9_./-]*$|https?://|[\w./-]+\.(?:pem|key|p12|json|txt|html|ya?ml|crt)$"
 
@@ -63,7 +75,8 @@ def suspicion(name: str) -> Suspicion:
     parts = words(name)
     while len(parts) > 1 and parts[-1] in _QUALIFIERS:
         parts.pop()
-    if not parts:
+    # .NET names an assembly's signer by a `PublicKeyToken`.
+    if not parts or "".join(parts).endswith("publickeytoken"):
         return Suspicion.NONE
     level = _suspicion_of(parts[-1], parts[-2] if len(parts) > 1 else "")
     return min(level, Suspicion.WEAK) if _NOT_A_VALUE.intersection(parts[-3:-1]) else level
@@ -72,8 +85,8 @@ def suspicion(name: str) -> Suspicion:
 def _suspicion_of(last: str, before: str) -> Suspicion:
     if last.endswith(_PASSWORDS):
         return Suspicion.STRONG
-    if last in ("pass", "pwd", "dbpass", "sshpass"):
-        owned = last not in ("pass", "pwd") or before in _set("admin auth db mail mysql pg redis root smtp sql user")
+    if last in ("pass", "pwd", "pw", "psk", "dbpass", "sshpass"):
+        owned = last not in ("pass", "pwd", "pw") or before in _PASSWORD_OWNERS
         return Suspicion.STRONG if owned else Suspicion.FAIR
     noun = last.removesuffix("s")
     for ending, kinds, otherwise in (("key", _KEY_KINDS, Suspicion.WEAK), ("token", _TOKEN_KINDS, Suspicion.FAIR)):
@@ -88,6 +101,8 @@ def _suspicion_of(last: str, before: str) -> Suspicion:
 
 
 def is_placeholder(value: str) -> bool:
+    if value.isalnum():
+        return not value.strip("xX")
     return value.startswith(MARKER[:-1]) or bool(regex(_PLACEHOLDER).match(value[:200]))
 
 
@@ -118,12 +133,24 @@ def looks_invented(value: str) -> bool:
     return len(value) >= 7 and bool(regex(r"(?=.*\d)(?=.*[A-Za-z])[!#-&*+\--9=?-Z^_a-z~]+$").match(value[:200]))
 
 
+def stands_out(value: str) -> bool:
+    """Whether a word looks like a credential by itself, where no syntax says that it is one."""
+    value = value[:200]
+    if not (looks_invented(value) or looks_generated(value)):
+        return False
+    if regex(_TERM).match(value.lower()) and not (looks_generated(value) and not value.islower()):
+        return False
+    return not is_placeholder(value) and not regex(_LOCATION).match(value)
+
+
 def mentions_a_secret(value: str) -> bool:
     return bool(regex(_SECRET_WORD).search(value))
 
 
 def _is_label(value: str, name: str) -> bool:
-    """A field's name, a variable's name or a message."""
+    """A field's name, a variable's name, a form's rules or a message."""
+    if ("|" in value or ":" in value) and regex(_RULES).match(value):
+        return True
     if " " in value.strip():
         sentence = not value[0].islower() and not regex(r"[A-Za-z]\d|\d[A-Za-z]").search(value)
         return sentence or bool(regex(r"(?i)\b(?:the|to|for|of|must|not|your)\b").search(value))
