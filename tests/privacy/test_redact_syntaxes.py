@@ -158,6 +158,9 @@ LIKELY = [
 ]
 
 HARMLESS = [
+    ("a.md", "Make a webhook token: `openssl rand -hex 32`. Its secret: `CI_METRICS_TOKEN`."),
+    ("a.md", "| Auth | Web3Auth |\n\nThe private key (ed448curve) is a secp256k1 key."),
+    ("a.yaml", "API_KEY:\n  # The model (default: large)\nPORT: 1"),
     ("a.json", '"arn": "arn:aws:secretsmanager:us-east-1:111122223333:secret:app/db-AbC123"'),
     ("a.tf", 'variable "name" {\n  description = "Where to find the admin password"\n  default = "vault"\n}'),
     ("a.php", "'password' => 'required|string|min:8',"),

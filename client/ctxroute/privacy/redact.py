@@ -1,10 +1,11 @@
-"""Replacing the secrets in a text with a marker, and leaving all else as it is: the agent edits from this text."""
+"""Replacing the secrets in a text with a marker, and leaving all else as it is: the agent edits from this text.
+
+Modules that many calls do not need are imported late, to spare the cold hook.
+"""
 
 from collections.abc import Iterator
 
-from ctxroute.privacy.secrets.context import context_lines
 from ctxroute.privacy.secrets.positions import find_placed_passwords
-from ctxroute.privacy.secrets.private_keys import find_private_keys
 from ctxroute.privacy.secrets.scan import MARKER, Notation, Range, lowered, notation_of, regex
 from ctxroute.privacy.secrets.tokens import find_tokens
 from ctxroute.privacy.secrets.uses import find_uses
@@ -15,9 +16,12 @@ _PIECE = r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?"
 
 def redact(text: str, path: str = "") -> str:
     """`text` without its secrets, in as many lines. `path` tells which notation to expect."""
+    secrets = list(_secrets(text, notation_of(path)))
+    if not secrets:
+        return text
     parts: list[str] = []
     done = 0
-    for start, end in _merged(_secrets(text, notation_of(path))):
+    for start, end in _merged(secrets):
         parts += text[done:start], regex(_PIECE).sub(MARKER, text[start:end])
         done = end
     return "".join(parts) + text[done:]
@@ -25,25 +29,33 @@ def redact(text: str, path: str = "") -> str:
 
 def redact_lines(lines: list[str], first: int, last: int, path: str) -> list[str]:
     """Lines `first` to `last` of a file, counted from 1, without their secrets. Lines may keep their endings."""
+    from ctxroute.privacy.secrets.context import context_lines
+
     start = max(first, 1) - 1
     excerpt = lines[start : max(last, 0)]
     if not excerpt:
         return []
     before, after = context_lines(lines, start, start + len(excerpt), path)
-    window = [line.removesuffix("\n") for line in (*before, *excerpt, *after)]
-    redacted = redact("\n".join(window), path).split("\n")[len(before) :]
+    window = "\n".join([line.removesuffix("\n") for line in (*before, *excerpt, *after)])
+    cleaned = redact(window, path)
+    if cleaned == window:
+        return excerpt
+    redacted = cleaned.split("\n")[len(before) :]
     return [new + "\n" * old.endswith("\n") for old, new in zip(excerpt, redacted, strict=False)]
 
 
 def _secrets(text: str, notation: Notation) -> Iterator[Range]:
-    """What all finders find. Those that many texts do not need are imported late, to spare the cold hook."""
+    """What all finders find."""
     yield from find_tokens(text)
     # A name or a path has no syntax in which anything else could stand.
     if " " not in text and text.replace("/", "_").replace(".", "_").replace("-", "_").isidentifier():
         return
     lower = lowered(text)
     yield from find_placed_passwords(text, lower)
-    yield from find_private_keys(text)
+    if "PRIVATE KEY" in text:
+        from ctxroute.privacy.secrets.private_keys import find_private_keys
+
+        yield from find_private_keys(text)
     uses = find_uses(text, lower, notation)
     if uses:
         from ctxroute.privacy.secrets.named import find_named_values
@@ -63,7 +75,7 @@ def _secrets(text: str, notation: Notation) -> Iterator[Range]:
         yield from find_secret_data(text)
 
 
-def _merged(ranges: Iterator[Range]) -> list[Range]:
+def _merged(ranges: list[Range]) -> list[Range]:
     merged: list[Range] = []
     for start, end in sorted(ranges):
         if merged and start <= merged[-1][1]:

@@ -31,7 +31,7 @@ def context_lines(lines: list[str], start: int, end: int, path: str) -> tuple[li
 def _holds_data(lines: list[str]) -> bool:
     """Whether a line may open the data of a Kubernetes Secret."""
     text = "".join(lines).replace("metadata", "")
-    return any(key in text for key in _DATA_KEYS)
+    return "ata" in text and any(key in text for key in _DATA_KEYS)
 
 
 def _context_start(lines: list[str], start: int, reach: int) -> int:

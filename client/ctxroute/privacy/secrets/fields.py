@@ -18,7 +18,7 @@ _NAME_FIELD = r"""["']?(?:Parameter|param-)?(?:[Nn]ame|[Kk]ey)["']?"""
 _PART = (
     rf"""(?P<value>(?<![\w.-]){_VALUE_FIELD} {{0,40}}+(?:=>|[:=>](?![:=])) *+|<string>)"""
     rf"""|(?P<end>(?<![\w./-]){_NAME_FIELD} ?[:=>]|/>|;|<key>)"""
-    r"""|"[^"\n]*"|'[^'\n]*'|(?P<open>[{(\[])|(?P<close>[})\]])|(?P<comma>,)|\n(?P<indent>[ \t]*+)(?=\S)"""
+    r"""| #[^\n]*|"[^"\n]*"|'[^'\n]*'|(?P<open>[{(\[])|(?P<close>[})\]])|(?P<comma>,)|\n(?P<indent>[ \t]*+)(?=[^\s#])"""
 )
 _VALUE_FIRST = rf"""(?<![\w.-]){_VALUE_FIELD} ?[:=] ?(?=(?:"[^"\n]*"|[^\s"]++),?\s++{_NAME_FIELD} ?[:=] ?["']?\Z)"""
 

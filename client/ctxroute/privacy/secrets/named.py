@@ -58,8 +58,7 @@ def _first_literal(text: str, use: Use, notation: Notation) -> re.Match[str] | N
     found = regex(_LITERAL).match(text, position) if quoted else None
     if not found:
         return None
-    # Outside source, backticks hold a literal only after a label, as in Markdown.
-    if found["long"] == "`" and notation is not Notation.SOURCE and (use.link != ":" or "\n" in found[0]):
+    if found["long"] == "`" and notation is not Notation.SOURCE and not _is_labelled_word(found, use):
         return None
     # In `input("Password: ")` the quote ends a string. On a line cut short, counting quotes says nothing.
     quote = found["quote"] or found["long"]
@@ -71,6 +70,12 @@ def _first_literal(text: str, use: Use, notation: Notation) -> re.Match[str] | N
     ):
         return None
     return found
+
+
+def _is_labelled_word(found: re.Match[str], use: Use) -> bool:
+    """Whether backticks in a document hold a value, and not a command, a path or a variable."""
+    word = found["lines"]
+    return use.link == ":" and not regex(r"[\s(/]|^[A-Z\d]+_[A-Z\d_]+$").search(word)
 
 
 def _literals(text: str, use: Use, found: re.Match[str] | None, notation: Notation) -> Iterator[Range]:

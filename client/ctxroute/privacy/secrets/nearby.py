@@ -67,6 +67,9 @@ def _belongs(word: str, gap: str, use: Use) -> bool:
     alone = use.starts_line or use.before.endswith(">") or use.before == "["
     if "\n" in gap and not (use.name.startswith("--") or (alone and "," not in gap)):
         return False
+    # A word in brackets is a remark.
+    if gap.endswith(" ("):
+        return False
     if regex(_ADJACENT).fullmatch(gap):
         return True
     if use.level is Suspicion.WEAK:

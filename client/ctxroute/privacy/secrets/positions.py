@@ -19,11 +19,11 @@ _PLACES = (
         "@",
         r"""://[^\s/:"'`<>\[]{0,128}+:(?!\d{1,5}[/?#,]|[/\\])([^\s"'`<>/]{1,256}|[\w+/=]{1,128})@(?=[\w\[${%/])""",
     ),
-    ("curl ", "-u", r"""curl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:([^\s"']+)"""),
-    ("mysql", "-p", r"""mysql\w{0,8} (?:[^\n|;&]{0,200}? )?-p["']?([^\s"']+)"""),
-    ("-SecureString ", "", r"""-SecureString (?:-String )?["']([^\n"']+)"""),
+    ("curl ", ":", r"""curl [^\n]{0,300}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{1,64}:([^\s"']+)"""),
+    ("mysql", "-", r"""mysql\w{0,8} (?:[^\n|;&]{0,200}? )?-p["']?([^\s"']+)"""),
+    ("-SecureString ", "-", r"""-SecureString (?:-String )?["']([^\n"']+)"""),
     ("vault login ", "", r"vault login (\w[\w.-]{7,}+)(?=\r?\n|\Z)"),
-    ("IDENTIFIED ", "BY", r"""IDENTIFIED (?:WITH \w{1,40} )?BY ["']([^\n"']+)"""),
+    ("IDENTIFIED ", "Y", r"""IDENTIFIED (?:WITH \w{1,40} )?BY ["']([^\n"']+)"""),
 )
 _AUTHORIZATION = (
     r"""(?i)authorization\\?["']?\]?[ \t]{0,20}(?:=>|[:=,])[ \t]{0,20}"""
@@ -51,8 +51,11 @@ def find_placed_passwords(text: str, lower: str) -> Iterator[Range]:
     """The passwords in all positions that are known."""
     yield from _placed_passwords(text)
     yield from _authorizations(text, lower)
-    yield from _options(text)
-    yield from _pairs(text, lower)
+    if " -" in text:
+        yield from _options(text)
+    if "," in text:
+        yield from _arguments(text, lower)
+    yield from _after_accounts(text)
 
 
 def _options(text: str) -> Iterator[Range]:
@@ -82,18 +85,20 @@ def _names_a_user(command: str) -> bool:
     return "mysql" not in command and bool(regex(r" (?:-[uU]|--user(?:name)?)[ =]").search(command))
 
 
-def _pairs(text: str, lower: str) -> Iterator[Range]:
+def _arguments(text: str, lower: str) -> Iterator[Range]:
     for hint in _LOGINS:
         for call in matches_at(hint, _ARGUMENTS, lower):
             basic = lower.endswith(("basic", "basic_", "digest", "network"), 0, call.start())
             certain = call[1].rstrip(", \n").count(",") == 1 and (basic or call[0].startswith("auth=("))
             for found in regex(r""",\s*+["']([^\s"']++)["'](?!:)""").finditer(text, *call.span(1)):
-                if is_secret(found[1], "password", Suspicion.STRONG) if certain else _is_password(found[1]):
+                if _is_password(found[1]) or (certain and is_secret(found[1], "password", Suspicion.STRONG)):
                     yield found.span(1)
+
+
+def _after_accounts(text: str) -> Iterator[Range]:
     for hint in _ACCOUNTS:
-        for found in matches_at(hint, _AFTER_ACCOUNT, text):
-            if _is_password(found[1]):
-                yield found.span(1)
+        if hint in text:
+            yield from (found.span(1) for found in matches_at(hint, _AFTER_ACCOUNT, text) if _is_password(found[1]))
 
 
 def _is_password(value: str) -> bool:
@@ -103,9 +108,16 @@ def _is_password(value: str) -> bool:
 
 def _placed_passwords(text: str) -> Iterator[Range]:
     for hint, sign, source in _PLACES:
+        if sign not in text or hint not in text:
+            continue
         for found in matches_at(hint, source, text, before=sign):
             if not is_placeholder(found[1]) and found[1].lower() not in ("pass", "password"):
                 yield found.span(1)
+    if "@" in text:
+        yield from _addresses(text)
+
+
+def _addresses(text: str) -> Iterator[Range]:
     for found in matches_at("://", r"://([\w-]{20,256})(?::[\w-]{0,20})?@", text, before="@"):
         if looks_generated(found[1]):
             yield found.span(1)

@@ -16,8 +16,6 @@ _HEADER = r"""[\s"'#>\d]*+(?:Proc-Type|DEK-Info|Version|Comment|Charset): """
 
 def find_private_keys(text: str) -> Iterator[Range]:
     """Only lines that look like a key are hidden, since code that handles keys names both armour lines too."""
-    if HINT not in text:
-        return
     start, inside = 0, False
     for armour in regex(_ARMOUR).finditer(text):
         if inside:

@@ -64,6 +64,8 @@ _TOKEN_CHARACTERS = bytes(b" x"[code in b"x_-./:=+%~@"] for code in _ALPHANUMERI
 
 def find_tokens(text: str) -> Iterator[Range]:
     """Tokens of a known shape, and those with any vendor's prefix before a long random part."""
+    if len(text) < len(_SHORTEST):
+        return
     encoded = text.encode("ascii", "replace")
     # Most text is short words, which hold no token.
     long_words = " ".join(_long_words(text, encoded.translate(_TOKEN_CHARACTERS)))

@@ -26,7 +26,7 @@ _LINK = (
 )
 # What a vague name's value must have for it to be worth reading: a digit among letters, or capitals close together.
 _WEAK_VALUE = r"[A-Za-z]\d|\d[A-Za-z]|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z]"
-_SETS_OR_DEFAULTS = r"""(?i)(?:env\w*|get|getproperty|fetch|define|config|\bset\w*|put|add\w*)\(\s*$"""
+_SETS_OR_DEFAULTS = r"""(?:env\w*|get|getproperty|fetch|define|config|\bset\w*|put|add\w*)\(\s*$"""
 
 
 class Use(NamedTuple):
@@ -81,7 +81,9 @@ def _use(text: str, hint: int, end: int) -> Use | None:
     level = suspicion(name)
     if name.lower() in ("key", "token") and before.endswith(" "):
         # Prose and labels write `api key`.
-        level = max(level, suspicion(before[:-1].rpartition(" ")[2][-16:] + " " + name))
+        kind = regex(r"(?<![\w-])[A-Za-z]+ $").search(before[-20:])
+        if kind:
+            level = max(level, suspicion(kind[0] + name))
     # An ARN ends in a secret's identifier, after `secret:`.
     if before.endswith(":") and "arn:aws" in before.rpartition(" ")[2]:
         return None
@@ -101,7 +103,7 @@ def _use(text: str, hint: int, end: int) -> Use | None:
 def _gives_a_value(use: Use) -> bool:
     match use.link:
         case ",":
-            return use.quoted and bool(regex(_SETS_OR_DEFAULTS).search(use.before[-40:]))
+            return use.quoted and bool(regex(_SETS_OR_DEFAULTS).search(use.before[-40:].lower()))
         case "(":
             return bool(regex(r"(?:.*\.)?(?:set|with)_?[A-Za-z]|.*\.(?:password|apiKey|secret)$").match(use.name))
         case ">":

@@ -60,9 +60,12 @@ _RULES = r"(?:[a-z_]+(?::[^|]*)?\|)*(?:required\w*|nullable|sometimes|confirmed|
 # Terms that mix letters and digits: an algorithm or a protocol, a commit, a quantity, a date, or joined words.
 _TERM = (
     r"(?:.*[\W_])?(?:aes|argon|base|blake|ecdsa|ed|hmac|hs|http|int|ipv|md|oauth|pbkdf|pkcs|python|rfc|rs|rsa|sha|"
-    r"tls|uint|utf|uuid|win|x)v?-?\d|[\da-f]{7,12}$|[\d.,-]+[a-z]*$|[\d:.tz-]+$|[#@/.-]"
+    r"secp|libp|web|"
+    r"tls|uint|utf|uuid|win|x)v?-?\d|[\da-f]{7,12}$|[\d.,-]+[a-z]*$|[\d:.tz-]+$|[#@/.^~-]|.*/"
     r"|(?:(?>[a-z]++\d?\b|[a-z]++\d?(?=_)|\d++(?![a-z])|[a-z\d]{1,3})[_./@-]++){1,12}(?:[a-z]+\d?|\d+|[a-z\d]{1,3})$"
 )
+# A constant, a name in camel case, or a range of numbered cases.
+_CODE_NAME = r"[A-Z\d]+(?:_[A-Z\d]+)+$|[A-Za-z][a-z]+\d?(?:[A-Z][a-z]{2,}\d?)*[A-Z][a-z]{2,}$|[A-Z]+\d+-[A-Z]*\d+$"
 _LOCATION = r"(?:\.{0,2}|~)/[a-z_.][a-z0-9_./-]*$|https?://|[\w./-]+\.(?:pem|key|p12|json|txt|html|ya?ml|crt)$"
 
 
@@ -137,6 +140,8 @@ def stands_out(value: str) -> bool:
     """Whether a word looks like a credential by itself, where no syntax says that it is one."""
     value = value[:200]
     if not (looks_invented(value) or looks_generated(value)):
+        return False
+    if value.startswith(("sha256-", "sha384-", "sha512-")) or regex(_CODE_NAME).match(value):
         return False
     if regex(_TERM).match(value.lower()) and not (looks_generated(value) and not value.islower()):
         return False
