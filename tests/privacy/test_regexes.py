@@ -8,8 +8,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
-# Its group holds no look-around and no inner repeat, which the fault needs.
-UNAFFECTED = {"read_rules.py"}
 
 
 def strings(path):
@@ -19,6 +17,6 @@ def strings(path):
 
 @pytest.mark.parametrize("folder", ["client", "daemon"])
 def test_no_group_is_repeated_possessively(folder):
-    paths = [path for path in (ROOT / folder).rglob("*.py") if path.name not in UNAFFECTED]
+    paths = list((ROOT / folder).rglob("*.py"))
     assert paths
     assert [(path.name, text) for path in paths for text in strings(path) if POSSESSIVE_GROUP.search(text)] == []
