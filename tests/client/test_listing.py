@@ -31,7 +31,7 @@ def test_own_ignore_file_as_saved_on_windows(sandbox):
     root = sandbox.repository(
         {".ctxrouteignore": "\ufefflegacy/\r\n*.sql\r\n", "legacy/a.py": "", "b.sql": "", "c.py": ""}
     )
-    assert list_files(root) == [".ctxrouteignore", "c.py"]
+    assert list_files(root) == ["c.py"]
 
 
 def test_own_ignore_file_that_cannot_be_understood_lists_nothing(sandbox):

@@ -41,7 +41,15 @@ def test_a_nested_repository_keeps_its_own_rules_and_lifts_none(sandbox):
     inner = {".ctxrouteignore": "!*.sql\nown.py", "a.sql": "", "own.py": "", "a.md": ""}
     sandbox.repository(inner, "project/inner")
     shown = [f"inner/{name}" for name in inner if not visibility_of(root).hides(f"inner/{name}")]
-    assert shown == ["inner/.ctxrouteignore", "inner/a.md"] == [path for path in list_files(root) if "inner" in path]
+    assert shown == ["inner/.ctxrouteignore", "inner/a.md"]
+    assert list_files(root) == [".gitignore", "inner/a.md"]
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_an_ignore_file_that_git_ignores_still_counts(sandbox, with_git):
+    root = sandbox.repository({}) if with_git else sandbox.home / "plain"
+    sandbox.write(root, {".gitignore": ".*", "a/.ctxrouteignore": "x.py", "a/x.py": "", "a/y.py": ""})
+    assert list_files(root) == ["a/y.py"]
 
 
 def test_an_ignore_file_that_cannot_be_read_hides_all_below_it(sandbox):

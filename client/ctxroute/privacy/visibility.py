@@ -89,11 +89,9 @@ class Visibility:
         Conversations with different rules share one index, so each path must still pass `hides`.
         Raises `TimeoutError` after `seconds`.
         """
-        paths = set()
-        for path in self._list(time.monotonic() + seconds, on_nested):
-            paths.add(path)
-            if len(paths) > MAX_FILES:
-                raise CtxrouteError(f"over {MAX_FILES:,} files; list the folders to leave out in {OWN_FILE}")
+        paths = set(self._list(time.monotonic() + seconds, on_nested))
+        if len(paths) > MAX_FILES:
+            raise CtxrouteError(f"over {MAX_FILES:,} files; list the folders to leave out in {OWN_FILE}")
         self._listed = frozenset(paths)
         return sorted(paths)
 
@@ -108,7 +106,7 @@ class Visibility:
             return Hidden.UNKNOWN
         if self._denied.covers(path):
             return Hidden.DENIED
-        reason = None if path in self._listed else self._judge_by_project(path)
+        reason = self._judge_by_project(path)
         if reason in (None, Hidden.IGNORED) and self._denied.is_out_of_bounds(path):
             return Hidden.OUT_OF_BOUNDS
         return reason
@@ -123,6 +121,8 @@ class Visibility:
         boundary = self._boundary(path.rpartition("/")[0])
         if self._is_excluded(path, boundary):
             return Hidden.EXCLUDED
+        if path in self._listed:  # a moment ago, which spares the cold hook reading git's rules
+            return None
         if is_sensitive(f"{self.root}/{path}"):
             return Hidden.SENSITIVE
         if boundary and (reason := self._inside(boundary).why_hidden(path.removeprefix(boundary))):
@@ -138,14 +138,19 @@ class Visibility:
             return False  # nearly every test run names an installed library or a built program
         return is_real(origin, self.root) if reason in _OF_REAL_PATHS else reason is not None
 
-    def _list(self, deadline: float, on_nested: OnNested) -> Iterator[str]:
-        for entry in entries_of(self.root, deadline):
+    def _list(self, deadline: float, on_nested: OnNested) -> list[str]:
+        entries = list(entries_of(self.root, deadline))
+        # Looking for our ignore files in every folder would take as long as the listing.
+        has_rules = len(self._own_ignores) > 1 or any(entry.endswith(OWN_FILE) for entry in entries)
+        paths = []
+        for entry in entries:
             if entry.endswith("/"):
                 if self._is_nested_repository(entry) and not self._is_excluded(entry, entry):
-                    paths = self._list_nested(entry, deadline, on_nested)
-                    yield from (path for path in paths if self._is_candidate(path, entry))
-            elif self._is_candidate(entry, ""):
-                yield entry
+                    nested = self._list_nested(entry, deadline, on_nested)
+                    paths += [path for path in nested if not self._is_excluded(path, entry)]
+            elif self._may_be_listed(entry) and not (has_rules and self._is_excluded(entry, "")):
+                paths.append(entry)
+        return paths
 
     def _list_nested(self, boundary: str, deadline: float, on_nested: OnNested) -> Iterator[str]:
         inner = self._inside(boundary)
@@ -153,10 +158,11 @@ class Visibility:
         if not inner._is_off:
             yield from (boundary + path for path in inner._list(deadline, on_nested) if not inner._denied.covers(path))
 
-    def _is_candidate(self, path: str, boundary: str) -> bool:
-        if path.count("/") > MAX_DEPTH or is_noise(path) or is_sensitive(f"{self.root}/{path}"):
+    def _may_be_listed(self, path: str) -> bool:
+        """By its name alone. Our ignore files are left out, since they name what is hidden."""
+        if path.count("/") > MAX_DEPTH or path.endswith(OWN_FILE):
             return False
-        return not self._is_excluded(path, boundary)
+        return not (is_noise(path) or is_sensitive(f"{self.root}/{path}"))
 
     def _is_excluded(self, path: str, boundary: str) -> bool:
         return any(tree.excludes(path, boundary) for tree in self._own_ignores)

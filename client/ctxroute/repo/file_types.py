@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Content(Enum):
@@ -56,5 +57,10 @@ _OTHER = FileType(Content.OTHER)
 
 def file_type(path: str) -> FileType:
     """The type of a posix path, by its name in any letter case."""
-    name = path[path.rfind("/") + 1 :].lower()
+    return _by_name(path[path.rfind("/") + 1 :])
+
+
+@lru_cache(maxsize=8192)  # a listing asks about each name several times
+def _by_name(name: str) -> FileType:
+    name = name.lower()
     return _TYPES.get(name[name.rfind(".") :]) or _TYPES.get(name, _OTHER)

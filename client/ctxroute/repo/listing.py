@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ctxroute.errors import CtxrouteError
 from ctxroute.repo.git import AS_GIVEN, git
+from ctxroute.repo.ignore_files import OWN_FILE
 from ctxroute.repo.roles import OUTPUT_FOLDERS
 
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
@@ -15,6 +16,7 @@ _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
 def entries_of(folder: Path, deadline: float) -> Iterator[str]:
     """Relative paths. A submodule or nested repository is one entry, which ends in a slash.
 
+    Our own ignore files are among them even if git ignores those.
     Raises `TimeoutError` once `time.monotonic()` has passed the deadline.
     """
     try:
@@ -23,7 +25,7 @@ def entries_of(folder: Path, deadline: float) -> Iterator[str]:
         raise CtxrouteError(f"this process may not list {folder} ({error.strerror})") from error
     listed = None
     if os.path.lexists(folder / ".git"):
-        arguments = ("ls-files", "-z", "--stage", "--others", "--exclude-standard")
+        arguments = ("ls-files", "-z", "--stage", "--others", "--exclude-standard", f"--exclude=!{OWN_FILE}")
         listed = git(folder, *AS_GIVEN, *arguments, seconds=deadline - time.monotonic())
     return _walk(folder, deadline) if listed is None else _parse(listed)
 
@@ -61,7 +63,9 @@ def _walk(folder: Path, deadline: float) -> Iterator[str]:
             continue
         if entry is None:
             break
-        if os.path.isfile(entry):
+        if os.path.isdir(entry) and os.path.lexists(entry / OWN_FILE):
+            yield str((entry / OWN_FILE).relative_to(folder))
+        elif os.path.isfile(entry):
             yield str(entry.relative_to(folder))
     if time.monotonic() > deadline:
         raise TimeoutError(f"listing {folder} took too long")

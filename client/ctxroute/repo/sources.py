@@ -35,7 +35,7 @@ def read_regular(path: str) -> bytes | None:
 
 def read_text(path: str | Path) -> str:
     """Following links. Empty if there is no regular file within the size limit."""
-    return decode(read_regular(os.path.realpath(path)) or b"")
+    return decode(read_regular(os.path.realpath(path)) or b"") if os.path.exists(path) else ""
 
 
 class Reader:

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from ctxroute.privacy.redact import redact
@@ -60,9 +61,14 @@ class Subject:
 
 
 def subject_words(query: Query) -> dict[str, str]:
-    """From the start of the prompt, which is all of it that is ever stored."""
+    """The prompt's first telling terms, each with its word. They are all of it that is stored here."""
+    return dict(_subject_words(query.text[:2000]))
+
+
+@lru_cache(maxsize=8)  # several handlers ask about each prompt
+def _subject_words(text: str) -> dict[str, str]:
     words: dict[str, str] = {}
-    for word in WORD.findall(redact(query.text[:2000])[:300]):
+    for word in WORD.findall(redact(text)[:300]):
         terms = terms_of(word) if is_unspaced(word) else terms_of(word)[-1:]
         for term in terms:
             if term not in _STEERING and not any(map(str.isdigit, term[2:-2] or term)) and len(words) < MAX_WORDS:

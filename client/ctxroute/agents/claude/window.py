@@ -17,12 +17,14 @@ MIN_TELLING_PERCENTAGE = 20  # a smaller whole number is too rough to work the w
 def fill(status: Status | None, transcript: Path | None, place: Place, model: str, window: int) -> float | None:
     """From 0 to about 1. `model` and `window` are as the events last gave them, if they did."""
     tokens = context_tokens(status, transcript)
+    if not tokens:
+        return None
     window = window or (status.window if status else 0) or AUTO_WINDOW
     working, compacts = _working_window(place, model, window)
     if status and status.tokens and (percentage := status.used_percentage or 0) >= MIN_TELLING_PERCENTAGE:
         # The status line's percentage reveals a window that was set in a way that we cannot see.
         working = working if abs(100 * tokens / working - percentage) <= 1.5 else round(100 * tokens / percentage)
-    return tokens / max(working - RESERVE * compacts, 1) if tokens else None
+    return tokens / max(working - RESERVE * compacts, 1)
 
 
 def context_tokens(status: Status | None, transcript: Path | None) -> int:
