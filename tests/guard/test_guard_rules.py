@@ -87,7 +87,7 @@ def test_only_the_user_can_allow_a_rule_or_a_path(sandbox, root):
 
 
 def test_the_docs_name_every_rule():
-    docs = (Path(__file__).parents[2] / "docs/guard.md").read_text()
+    docs = (Path(__file__).parents[2] / "docs/guardrails.md").read_text()
     assert [name for name in RULES if f"`{name}`" not in docs] == []
 
 

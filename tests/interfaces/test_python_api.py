@@ -8,7 +8,7 @@ from ctxroute.api import Client, CtxrouteError
 from ctxroute.control import daemon
 from support.shop import SHOP
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text(), re.S)
+EXAMPLES = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/integrations.md").read_text(), re.S)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=["client", "local"])

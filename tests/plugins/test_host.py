@@ -11,7 +11,7 @@ from ctxrouted.handlers.guardrails import guard, host
 from support.shop import SHOP
 
 EXAMPLE = re.search(
-    r"<!-- tested -->\n```python\n(.*?)```", (Path(__file__).parents[2] / "docs/plugins.md").read_text(), re.S
+    r"<!-- tested -->\n```python\n(.*?)```", (Path(__file__).parents[2] / "docs/guardrails.md").read_text(), re.S
 )[1]
 HEAD = "import time\nfrom ctxroute.plugin import Plugin, Reply\nclass Migrations(Plugin):\n"
 

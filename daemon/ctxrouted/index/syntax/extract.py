@@ -1,4 +1,4 @@
-"""One file's source to its `Syntax`. docs/languages.md lists the captures that queries may use."""
+"""One file's source to its `Syntax`. docs/contributing.md lists the captures that queries may use."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
