@@ -100,3 +100,32 @@ def test_work_after_the_handoff_is_included(harness, root):
     talk.say("Also translate the invoices")
     context = harness.talk(root).event("SessionStart.startup")
     assert "translate the invoices" in context and "mind the rounding" in context
+
+
+def test_only_the_hidden_path_is_taken_from_the_users_words(sandbox, harness):
+    rules = '{"permissions": {"deny": ["Read(**/*.env)", "Read(*.key)", "Read(vault/**)"]}}'
+    root = sandbox.repository(SHOP | {".env": "", "vault/a.py": "", ".claude/settings.json": rules})
+    talk = harness.talk(root)
+    talk.say("make total read .env, process.env and event.key as vault/a.py does")
+    talk.say("/handoff")
+    assert "make total read .env, process.env and event.key as (a hidden file) does" in talk.reply["reason"]
+
+
+@pytest.mark.parametrize("lead", ["\x1b[31mvault/a.py\x1b[0m:1\n", "vault/a.py:1\n" + "working\n" * 2000])
+def test_a_failure_from_a_hidden_file_is_left_out(sandbox, harness, lead):
+    talk = harness.talk(sandbox.repository(SHOP | {"vault/a.py": "", ".ctxrouteignore": "vault/"}))
+    talk.say("make coupons stack")
+    talk.tool("PostToolUseFailure.Bash", {"command": "make"}, error=f"{lead}error: LedgerError")
+    talk.say("/handoff")
+    assert "coupons" in talk.reply["reason"] and "LedgerError" not in talk.reply["reason"]
+
+
+@pytest.mark.parametrize("command", ["docker login -p {}", "redis-cli -a {}", "psql postgres://ann:{}@db/a.b"])
+def test_a_secret_in_a_failing_command_is_not_stored(sandbox, harness, command):
+    talk = harness.talk(sandbox.repository(SHOP))
+    talk.tool("PostToolUseFailure.Bash", {"command": command.format("Tr0ub4dor3x")}, error="error: denied")
+    talk.say("/handoff")
+    harness.engine.memory.notebook.flush()
+    harness.engine.memory.store.commit()
+    stored = b"".join(path.read_bytes() for path in sandbox.home.rglob("memory.db*"))
+    assert b"error: denied" in stored and b"Tr0ub4dor3x" not in stored

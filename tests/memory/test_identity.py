@@ -1,5 +1,6 @@
 """A project is known by more than its path."""
 
+import os
 import shutil
 
 import pytest
@@ -53,8 +54,46 @@ def test_a_stranger_in_place_of_a_deleted_project_gets_none(harness, make):
 
 def test_a_copy_in_the_same_place_is_the_same_project(harness, make):
     work(harness, root := make(SHOP, "shop"))
-    shutil.copytree(root.rename(root.with_name("old")), root)
+    shutil.copytree(old := root.rename(root.with_name("old")), root)
+    shutil.rmtree(old)
     assert remembered(harness, root) == [True] * 3
+
+
+def test_a_move_between_file_systems_is_followed(harness, make):
+    work(harness, root := make(SHOP, "shop"))
+    moved = shutil.copytree(root, root.parent / "disk/shop")
+    shutil.rmtree(root)
+    assert remembered(harness, moved) == [True] * 3
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_a_new_clone_gets_the_memory_only_if_the_old_one_is_gone(sandbox, harness, is_kept):
+    source = sandbox.repository(SHOP, "template")
+    root = sandbox.home / "app"
+    sandbox.git(sandbox.home, "clone", "-q", f"file://{source}", root)
+    work(harness, root)
+    old = root.rename(root.with_name("acme"))
+    if not is_kept:
+        shutil.rmtree(old)
+    sandbox.commit(source, {"new.py": ""})
+    sandbox.git(sandbox.home, "clone", "-q", "--depth=1", f"file://{source}", root)
+    assert remembered(harness, root) == [not is_kept] * 3
+    assert not is_kept or remembered(harness, old) == [True] * 3
+
+
+def test_forgetting_takes_what_was_set_aside_too(sandbox, harness):
+    work(harness, root := sandbox.repository(SHOP, "shop"))
+    shutil.rmtree(root)
+    remembered(harness, sandbox.repository(OTHER, "shop"))
+    harness.engine.forget(root)
+    stored = b"".join(path.read_bytes() for path in sandbox.home.rglob("*.db*"))
+    assert b"zorblax" not in stored.lower() and b"Rolling back" not in stored
+
+
+def test_off_from_before_identities_follows_a_rename_once_it_was_seen(sandbox):
+    root = sandbox.repository(SHOP)
+    switches.Switch(os.path.basename(switches.off(root).path)).set(True)
+    assert switches.why_off(root) and switches.why_off(root.rename(root.with_name("renamed")))
 
 
 def test_off_follows_a_rename_and_trust_does_not_pass_to_a_stranger(make):
@@ -66,4 +105,4 @@ def test_off_follows_a_rename_and_trust_does_not_pass_to_a_stranger(make):
     assert not switches.plugin_is_on("format", make(OTHER, "shop"))
     assert switches.why_off(renamed)
     switches.off(renamed).set(False)
-    assert not switches.why_off(renamed)
+    assert not switches.why_off(renamed) and not switches.why_off(root)

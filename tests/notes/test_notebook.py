@@ -88,6 +88,9 @@ def test_the_note_with_a_fix_is_preferred_also_after_a_restart(desk):
         ("make", "", "vault/a.py"),
         ("make -C vault", "", "b.py"),
         ("python -m vault.a", "", "b.py"),
+        ("python -c 'from vault import a'", "", "b.py"),
+        ("python va*/a.py", "", "b.py"),
+        ("make", "\x1b[31mvault/a.py\x1b[0m:1", "b.py"),
         ("make", "vault/gone.py:3:", "b.py"),
         ("make", "    at pay (vault/a.py:3:1)\n" + "compiling\n" * 50, "b.py"),
     ],
@@ -116,6 +119,24 @@ def test_libraries_output_and_words_like_paths_withhold_no_note(sandbox, desk):
     sandbox.write(desk.root, {".gitignore": rules, ".ctxrouteignore": "tmp/", ".venv/bin/pytest": "", "build/a.o": ""})
     output = 'File "/usr/lib/python3/json/decoder.py", line 3\nValueError: console.log(process.env) in /tmp/a/b.py'
     desk.run(".venv/bin/pytest && npm run build", output)
+    assert len(desk.texts()) == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("pytest --cov", "written to coverage.xml"),
+        ("make", "cc -o a.o a.c"),
+        ("dotnet test", "built bin/Debug/a.dll"),
+        ("npm run coverage", "- Environments: .env"),
+        ("npx jest", "    at run (node_modules/jest/run.js:3:1)"),
+    ],
+)
+def test_everyday_failures_get_a_note(sandbox, desk, command, line):
+    made = ["coverage.xml", "a.o", "bin/Debug/a.dll", "coverage/index.html", ".env", "node_modules/jest/run.js"]
+    denied = '{"permissions": {"deny": ["Read(.env)", "Read(./node_modules/**)"]}}'
+    sandbox.write(desk.root, dict.fromkeys(made, "") | {".gitignore": "\n".join(made), ".claude/settings.json": denied})
+    desk.run(command, f"{line}\nerror: LedgerError")
     assert len(desk.texts()) == 1
 
 

@@ -212,3 +212,9 @@ def test_an_invented_password_is_hidden_in_the_whole_and_in_each_line(path, mark
 @pytest.mark.parametrize(("path", "text"), HARMLESS, ids=short)
 def test_text_that_only_names_a_secret_is_untouched(path, text):
     assert redact(text, path) == text
+
+
+@pytest.mark.parametrize("label", ["**Password**: ", "- **Password:** ", "Password: "])
+def test_a_password_without_digits_is_told_from_a_remark(label):
+    values = ["Summer-Rain!", "Summer@Rain", "Required!", "Auto-generated"]
+    assert [redact(label + value, "a.md") != label + value for value in values] == [True, True, False, False]

@@ -57,6 +57,16 @@ def test_an_ignore_file_that_cannot_be_read_hides_all_below_it(sandbox):
     assert [visibility_of(root).hides(path) for path in ("a/y.py", "z.py")] == [True, False]
 
 
+def test_any_line_ends_will_do_in_our_ignore_file(sandbox):
+    assert list_files(sandbox.repository({".ctxrouteignore": "a\rb\r\nc\n"} | dict.fromkeys("abcd", ""))) == ["d"]
+
+
+def test_the_user_is_told_that_a_projects_allow_read_lifts_none_of_their_rules(sandbox):
+    root = sandbox.repository({".claude/settings.json": json.dumps(sandboxed(allowRead=["."]))})
+    sandbox.write(sandbox.claude, {"settings.json": json.dumps(sandboxed(denyRead=["~/"]))})
+    assert "covers this whole project" in Visibility(root, Place(root, root, sandbox.claude)).problems[0]
+
+
 def sandboxed(**filesystem):
     return {"sandbox": {"filesystem": filesystem}}
 
@@ -128,6 +138,9 @@ def test_the_cache_holds_nothing_of_a_denied_file_or_of_a_forgotten_project(sand
     first = sandbox.indexed(SHOP | {"vault/plan.md": "# Merger\n", "one.md": "# Firstling\n"}, "one")
     sandbox.indexed({"two.md": "# Secondling\n"}, "two")
     assert [cached(heading) for heading in (b"Merger", b"Firstling", b"Secondling")] == [False, True, True]
+    sandbox.write(first, {".ctxrouteignore": "docs/"})
+    sandbox.run("ctxroute", "index", cwd=first)
+    assert not cached(b"Rolling back")
     sandbox.run("ctxroute", "forget", cwd=first)
     assert [cached(heading) for heading in (b"Firstling", b"Secondling")] == [False, True]
     sandbox.run("ctxroute", "forget", "--all")

@@ -1,5 +1,6 @@
 """Choices that outlast the daemon, each kept as the presence of a file: off, stopped, and plugins on or off."""
 
+import contextlib
 import hashlib
 import os
 from functools import lru_cache
@@ -27,38 +28,37 @@ class Switch:
             Path(self.path).unlink(missing_ok=True)
 
 
-class _FolderSwitch:
-    """A switch that is set for a path and for the folder now there, so that it holds after a rename too."""
+class _OffSwitch(Switch):
+    """Its file is named for a project's path and holds its folder's identity, so that it holds after a rename too."""
 
-    def __init__(self, name: str, root: Path) -> None:
-        self._by_path = Switch(f"{name}{_scope(root)}")
-        self.path = self._by_path.path
-        self._name = name
+    def __init__(self, root: Path) -> None:
+        super().__init__(f"off{_scope(root)}")
         self._root = root
 
     def is_set(self) -> bool:
-        if self._by_path.is_set():
-            return True
-        found = stamp(self._root)
-        marked = found and read_text(self._by_inode(found[0]).path)
-        return bool(marked) and marked == _identity(self._root)
+        if super().is_set() and not read_text(self.path):  # it was set without an identity
+            with contextlib.suppress(OSError):
+                self.set(True)
+        return super().is_set() or bool(self._set_under_other_paths())
 
-    def set(self, value: bool) -> None:
-        self._by_path.set(value)
-        if found := stamp(self._root):
-            self._by_inode(found[0]).set(value, _identity(self._root))
+    def set(self, value: bool, content: str = "") -> None:
+        for path in self._set_under_other_paths():
+            path.unlink(missing_ok=True)
+        super().set(value, _identity(self._root))
 
-    def _by_inode(self, inode: int) -> Switch:
-        return Switch(f"{self._name}-inode-{inode}")
+    def _set_under_other_paths(self) -> list[Path]:
+        inode = f"{(stamp(self._root) or (0,))[0]}-"
+        marks = {path: mark for path in _off_files() if (mark := read_text(path)).startswith(inode)}
+        return [path for path, mark in marks.items() if mark == _identity(self._root)]
 
 
 def stopped() -> Switch:
     return Switch("stopped")
 
 
-def off(root: Path | None = None) -> Switch | _FolderSwitch:
+def off(root: Path | None = None) -> Switch:
     """The switch for one project, or for all."""
-    return _FolderSwitch("off", root) if root else Switch("off")
+    return _OffSwitch(root) if root else Switch("off")
 
 
 def welcomed(root: Path) -> Switch:
@@ -69,7 +69,7 @@ def why_off(root: Path | None) -> str | None:
     """The reason and the remedy. A project is also off inside one that is, and as a worktree of one that is."""
     if off().is_set():
         return "switched off for all projects; `ctxroute on` switches it back on"
-    if root is None or not _any_project_is_off():
+    if root is None or not _off_files():
         return None
     if off(root).is_set():
         return "switched off for this project; `ctxroute on --project` switches it back on"
@@ -104,12 +104,12 @@ def switch_plugin(name: str, on: bool, root: Path | None) -> None:
     _plugin(name, "off", root).set(not on)
 
 
-def _any_project_is_off() -> bool:
-    """Seldom, which spares most events a look at each folder above theirs."""
+def _off_files() -> list[Path]:
+    """There are seldom any, which spares most events a look at each folder above theirs."""
     try:
-        return any(name.startswith("off-") for name in os.listdir(state_folder()))
+        return [Path(state_folder(), name) for name in os.listdir(state_folder()) if name.startswith("off-")]
     except OSError:
-        return False
+        return []
 
 
 def _identity(root: Path) -> str:

@@ -12,6 +12,10 @@ from ctxroute.agents.claude.settings import MANAGED_FOLDERS, SettingsFile, setti
 from ctxroute.privacy.read_globs import Compiler, Globs, Watch, is_a_path
 
 MAX_CACHED = 64
+_NOT_LIFTED = (
+    "your sandbox.filesystem.denyRead covers this whole project, so no file is sent. A project's own allowRead "
+    "does not lift that here; add the project's path to allowRead in your own settings"
+)
 
 Covers = Callable[[str], bool]
 _Source = tuple[SettingsFile, ReadRules]
@@ -92,6 +96,16 @@ def _build(sources: list[_Source], compiler: Compiler) -> DenyRules:
         added = [(file.base, folder) for file, found in sources for folder in found.added_folders if is_a_path(folder)]
         working_folders = compiler.folders([compiler.start, *(_absolute(folder, base) for base, folder in added)])
     problems = dict.fromkeys(found.problem for _, found in sources if found.problem)
+    users = [
+        rule
+        for file, found in sources
+        if not file.in_project
+        for rule in _sandbox_rules(file, found, sources, compiler)
+    ]
+    if any(rule("any file") for rule in users) and any(
+        file.in_project and found.sandbox_allowed for file, found in sources
+    ):
+        problems[_NOT_LIFTED] = None
     return DenyRules(tuple(rules), working_folders, tuple(problems))
 
 

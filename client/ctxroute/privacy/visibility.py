@@ -13,12 +13,19 @@ from ctxroute.agents.events import Place
 from ctxroute.config import switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.deny import DenyRules, deny_rules
-from ctxroute.privacy.origins import is_real, paths_named
+from ctxroute.privacy.origins import (
+    is_made_by_tools,
+    is_real,
+    is_written_like_a_file,
+    paths_meant,
+    paths_named,
+    words_like_paths,
+)
 from ctxroute.privacy.sensitive import is_sensitive
 from ctxroute.repo.ignore_files import OWN_FILE, GitIgnore, IgnoreTree
 from ctxroute.repo.listing import entries_of
 from ctxroute.repo.project import main_checkout, marked_root
-from ctxroute.repo.roles import OUTPUT_FOLDERS, is_noise
+from ctxroute.repo.roles import is_noise
 
 MAX_FILES = 300_000
 MAX_DEPTH = 100  # of folders
@@ -40,7 +47,7 @@ class Hidden(StrEnum):
     UNKNOWN = "the ignore rules that bear on it cannot be read"
 
 
-# These would also match words that only look like paths, such as `process.env` and `console.log`.
+# These rules are so broad that they would also match a path in a library, or one that counts from another folder.
 _OF_REAL_PATHS = (Hidden.SENSITIVE, Hidden.OUT_OF_BOUNDS, Hidden.IGNORED)
 
 
@@ -80,8 +87,13 @@ class Visibility:
         return self._is_off or any(map(self._hides_origin, {*origins, *paths_named(text, self.root)}))
 
     def screened(self, text: str) -> str:
-        """The stored text, or a word in its place if it names a hidden path."""
-        return WITHHELD if text and self.hides_text(text) else text
+        """A person's own words, without the hidden paths that they name."""
+        if self._is_off:
+            return text and WITHHELD
+        for word in sorted(words_like_paths(text), key=len, reverse=True):
+            if any(map(self._hides_origin, paths_meant([word], self.root))):
+                text = text.replace(word, "(a hidden file)")
+        return text
 
     def candidates(self, seconds: float = 120, on_nested: OnNested = lambda _: None) -> list[str]:
         """The sorted paths that some agent may be shown, less binaries and the like.
@@ -134,9 +146,9 @@ class Visibility:
         reason = self.why_hidden(path) if path else None
         if path.startswith("/") and not os.path.isdir(os.path.dirname(path)):
             return False  # a temporary folder, as a rule
-        if reason == Hidden.IGNORED and not OUTPUT_FOLDERS.isdisjoint(path.split("/")[:-1]):
-            return False  # nearly every test run names an installed library or a built program
-        return is_real(origin, self.root) if reason in _OF_REAL_PATHS else reason is not None
+        if reason is None or (reason == Hidden.IGNORED and is_made_by_tools(path)):
+            return False
+        return is_real(origin, self.root) or (reason not in _OF_REAL_PATHS and is_written_like_a_file(path))
 
     def _list(self, deadline: float, on_nested: OnNested) -> list[str]:
         entries = list(entries_of(self.root, deadline))

@@ -70,7 +70,8 @@ def _patterns(path: str, _version: Stamp | None, ignore_case: bool) -> Patterns:
     rules = read_regular(os.path.realpath(path))
     if path.endswith(OWN_FILE) and (rules is None or b"\0" in rules or rules.count(b"\n") > MAX_RULES):
         raise CtxrouteError(f"{path} must be a readable UTF-8 file of at most {MAX_RULES:,} lines")
-    return Patterns(split_lines(decode(rules or b"")), ignore_case=ignore_case)
+    text = decode(rules or b"")
+    return Patterns(text.splitlines() if path.endswith(OWN_FILE) else split_lines(text), ignore_case=ignore_case)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def entries_of(folder: Path, deadline: float) -> Iterator[str]:
     """
     try:
         os.scandir(folder).close()
-    except PermissionError as error:  # to git, such a folder merely looks empty
+    except OSError as error:  # to git, such a folder merely looks empty
         raise CtxrouteError(f"this process may not list {folder} ({error.strerror})") from error
     listed = None
     if os.path.lexists(folder / ".git"):

@@ -5,12 +5,14 @@ import os
 import threading
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ctxroute import locations
 from ctxroute.agents.events import Place
 from ctxroute.config import switches
 from ctxroute.config.settings import load_settings
+from ctxroute.repo.identity import folder_identity
 from ctxrouted.engine.sessions import Sessions
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.live import LiveIndex
@@ -30,7 +32,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class _Loaded:
     index: LiveIndex
-    inode: int  # of its folder
+    folder: str  # its identity
     used_at: float
 
 
@@ -48,16 +50,16 @@ class Engine:
         """The project's index, which begins to build if it is new. Raises `CtxrouteError` if it is switched off."""
         switches.require_on(root)
         self.models.request()
-        inode = os.stat(root).st_ino
+        folder = folder_identity(root)
         with self._lock:
             loaded = self._loaded.get(root)
-            if loaded and loaded.inode != inode:  # another folder has taken this path
+            if loaded and loaded.folder != folder:  # another folder has taken this path
                 threading.Thread(target=loaded.index.close, daemon=True).start()
                 loaded = None
             if loaded is None:
                 log.info("loading %s", root)
-                index = LiveIndex(root, place, self.loader, self.models, self._follow)
-                loaded = self._loaded[root] = _Loaded(index, inode, 0)
+                index = LiveIndex(root, place, self.loader, self.models, partial(self._follow, folder))
+                loaded = self._loaded[root] = _Loaded(index, folder, 0)
             loaded.index.place = place
             loaded.used_at = time.time()
             return loaded.index
@@ -105,8 +107,10 @@ class Engine:
             self._trimmed_in = state
             give_back_memory()
 
-    def _follow(self, snapshot: Snapshot) -> None:
-        self.memory.of(snapshot.root).follow(snapshot)
+    def _follow(self, folder: str, snapshot: Snapshot) -> None:
+        """Tell the memory of a new snapshot, unless another folder, perhaps a clone half made, has taken the path."""
+        if folder_identity(snapshot.root) == folder:
+            self.memory.of(snapshot.root).follow(snapshot)
 
     def _embed_all(self) -> None:
         for index, _ in self.loaded():

@@ -46,6 +46,8 @@ class Builder:
         root = self.snapshot.root
         gone = self.listed.keys() - paths
         changed = [path for path in paths if path not in self.listed or self.listed[path] != stamp(f"{root}/{path}")]
+        ignored = [file for path in gone if (file := self.snapshot.file(path)) and stamp(f"{root}/{path}")]
+        self._loader.uncache(ignored)
         self.refresh(changed, gone, is_private)
 
     def refresh(self, paths: list[str], gone: Iterable[str] = (), is_private: IsPrivate = lambda _: False) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,10 +12,10 @@ from ctxroute.deadline import Lock
 from ctxroute.storage import private_folder, stamp
 
 MAX_BYTES = 3_000_000_000
-VERSION = 1  # of the table; a file of any other is deleted
+VERSION = 2  # of the table; a file of any other is deleted
 _SCHEMA = f"""
     PRAGMA journal_mode = WAL;
-    CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, owner TEXT, value BLOB, checksum INTEGER);
+    CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, inode TEXT, path BLOB, value BLOB, checksum INTEGER);
     PRAGMA user_version = {VERSION}
 """
 
@@ -41,9 +42,9 @@ class Cache:
         if not entries:
             return
         owner = _owner(root)
-        rows = [(key, owner, value, crc32(value)) for key, value in entries.items()]
+        rows = [(key, *owner, value, crc32(value)) for key, value in entries.items()]
         with self._lock, self._tolerating_faults(), self._open() as database:
-            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
+            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
             self._evict(database)
             self.problem = None
 
@@ -52,9 +53,9 @@ class Cache:
             self._erase(f"key IN ({','.join('?' * len(keys))})", keys)
 
     def forget(self, root: Path | None) -> None:
-        """Erase what was kept for one project, or everything."""
+        """Erase what was kept for one project and the worktrees inside it, or everything."""
         if root:
-            self._erase("owner = ?", [_owner(root)])
+            self._erase("inode = ?1 OR substr(path, 1, length(?2)) = ?2", _owner(root))
             return
         with self._lock:
             self._delete_file()
@@ -118,6 +119,6 @@ class Cache:
                 self._delete_file()
 
 
-def _owner(root: Path) -> str:
-    """The folder's inode, which a rename leaves as it is."""
-    return str((stamp(root) or (0,))[0])
+def _owner(root: Path) -> tuple[str, bytes]:
+    """The folder's inode, which outlasts a rename, and its path, which outlasts a new clone."""
+    return str((stamp(root) or (0,))[0]), os.fsencode(f"{root}/")

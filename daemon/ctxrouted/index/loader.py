@@ -18,6 +18,7 @@ from ctxrouted.index.headings import PROSE
 from ctxrouted.index.workers import Workers
 
 BATCH_FILES = 48
+UNCACHED_AT_ONCE = 900  # within the values that SQLite takes in one statement
 PARALLEL = min(os.cpu_count() or 1, 6)
 
 IsPrivate = Callable[[str], bool]
@@ -77,6 +78,12 @@ class Loader:
         key = self.cache_key(path, digest_of(data))
         encoded = self.cache.get([key]).get(key) or self.workers.parse([(data, _language(path))])[0]
         return Document.decode(encoded)
+
+    def uncache(self, files: list[File]) -> None:
+        for first in range(0, len(files), UNCACHED_AT_ONCE):
+            self.cache.drop(
+                [self.cache_key(file.path, file.digest) for file in files[first : first + UNCACHED_AT_ONCE]]
+            )
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)

@@ -78,7 +78,8 @@ class Memory:
         self.notebook.flush()
         with self._lock:
             self._projects = {other: project for other, project in self._projects.items() if root not in (None, other)}
-            self.store.erase(TABLES, root)
+            for key in [*registry.left_behind(self.store, root), root] if root else [None]:
+                self.store.erase(TABLES, key)
         self.notebook.forget(root)
 
     def close(self) -> None:

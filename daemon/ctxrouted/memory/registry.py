@@ -5,6 +5,7 @@ turns up at its path, they are set aside until it is seen again.
 """
 
 import contextlib
+import hashlib
 import os
 import time
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from ctxroute.repo.git import AS_GIVEN, git
 from ctxroute.repo.identity import folder_identity, is_conclusive
+from ctxroute.repo.project import main_checkout
 from ctxrouted.memory.renames import holds_remembered_files
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.turns import DAY
@@ -24,7 +26,7 @@ class _Record(NamedTuple):
     project: str
     at: float
     folder: str | None  # its identity; None if it has not been seen since identities are kept
-    commits: str  # two of its history
+    commits: str  # two of its history, and its remote
 
 
 class Arrival(NamedTuple):
@@ -43,6 +45,13 @@ def paths(store: Store) -> list[Path]:
     return [Path(project) for (project,) in rows if not project.startswith(_ASIDE)]
 
 
+def left_behind(store: Store, root: Path) -> list[Path]:
+    """The keys of projects that were once at this path or below it, such as removed worktrees."""
+    keys = [project for (project,) in store.run("SELECT project FROM projects")]
+    aside = [key for key in keys if key.startswith(f"{_ASIDE}{root} at ")]
+    return [Path(key) for key in aside + [key for key in keys if key.startswith(f"{root}/") and not os.path.isdir(key)]]
+
+
 def note_use(store: Store, root: Path, at: float) -> None:
     store.run("UPDATE projects SET at = max(at, ?) WHERE project = ?", at, root)
 
@@ -53,7 +62,7 @@ def recognise(store: Store, root: Path, folder: str) -> Arrival:
     stays = own is not None and own.folder == folder and is_conclusive(folder)
     if own and stays and own.commits and abs(time.time() - own.at) < DAY:
         return Arrival(root, folder, own.commits, False, None)
-    former = None if stays else _former_self(store, root, folder)
+    former = None if stays else _former_self(store, root, folder, is_new=own is None)
     displaces = own is not None and not stays and (former is not None or not _is_same(store, own, root, folder))
     return Arrival(root, folder, _landmarks(root), displaces, former)
 
@@ -83,33 +92,57 @@ def _records(store: Store, condition: str, value: object) -> list[_Record]:
     ]
 
 
-def _former_self(store: Store, root: Path, folder: str) -> str | None:
+def _former_self(store: Store, root: Path, folder: str, is_new: bool) -> str | None:
+    """The key of this project's rows, if it was renamed, or moved from another file system."""
     for record in _records(store, "folder = ?", folder):
         has_left = record.project.startswith(_ASIDE) or folder_identity(Path(record.project)) != folder
         if has_left and (is_conclusive(folder) or _has_its_content(store, record, root)):
             return record.project
+    namesakes = (path for path in paths(store) if is_new and path.name == root.name and not main_checkout(root))
+    for path in namesakes:
+        if os.path.isdir(path.parent) and not os.path.lexists(path):  # deleted, not on a drive that is away
+            (record,) = _records(store, "project = ?", path)
+            if not _is_beside(record, path) and _has_its_content(store, record, root):
+                return record.project
     return None
 
 
 def _is_same(store: Store, record: _Record, root: Path, folder: str) -> bool:
-    """Whether the folder at a known path is that project still, or a new clone or copy of it."""
+    """Whether the folder at a known path is that project still, or a clone or copy in place of one that is gone."""
     if record.folder is None or (record.folder == folder and not record.commits):
         return True
-    return _has_its_content(store, record, root)
+    return (record.folder == folder or not _is_beside(record, root)) and _has_its_content(store, record, root)
+
+
+def _is_beside(record: _Record, root: Path) -> bool:
+    """Whether the record's own folder lies beside its old path, under another name."""
+    with contextlib.suppress(OSError), os.scandir(root.parent) as entries:
+        return any(entry.is_dir() and folder_identity(Path(entry.path)) == record.folder for entry in entries)
+    return False
 
 
 def _has_its_content(store: Store, record: _Record, root: Path) -> bool:
     if not record.commits:
         return holds_remembered_files(store, record.project, root)
-    asked = "".join(f"{commit}\n" for commit in record.commits.split()).encode()
-    return b" commit " in (git(root, *AS_GIVEN, "cat-file", "--batch-check", stdin=asked) or b"")
+    marks = record.commits.split()
+    asked = "".join(f"{mark}\n" for mark in marks).encode()
+    return (
+        b" commit " in (git(root, *AS_GIVEN, "cat-file", "--batch-check", stdin=asked) or b"") or _remote(root) in marks
+    )
 
 
 def _landmarks(root: Path) -> str:
-    """The newest commit, and an older one."""
-    commits = []
+    """The newest commit, an older one, and the remote."""
+    marks = []
     with contextlib.suppress(TimeoutError):
         if os.path.lexists(root / ".git"):
             options = ("--first-parent", f"--max-count={LANDMARK_DEPTH}")
             commits = (git(root, *AS_GIVEN, "rev-list", *options, "HEAD", "--", seconds=0.3) or b"").decode().split()
-    return " ".join(commits[:1] + commits[-1:])
+            marks = [*commits[:1], *commits[-1:], _remote(root)]
+    return " ".join(filter(None, marks))
+
+
+def _remote(root: Path) -> str:
+    """A hash of the address that it was cloned from, which may hold a password."""
+    address = git(root, *AS_GIVEN, "config", "remote.origin.url", seconds=0.3)
+    return f"remote-{hashlib.sha256(address).hexdigest()[:16]}" if address else ""

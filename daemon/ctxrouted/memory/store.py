@@ -97,6 +97,9 @@ class Store:
             self.commit()
             self.run("VACUUM")
             self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            if self.path and project is None:
+                for damaged in self.path.parent.glob(f"{self.path.name}.damaged-*"):
+                    damaged.unlink()
 
     def close(self) -> None:
         with self._lock:

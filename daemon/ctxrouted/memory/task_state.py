@@ -1,6 +1,7 @@
 """The table `threads`: what a conversation was asked for, what is left to do, and what failed last."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ctxroute.agents.events import Action, ToolFinished
 from ctxroute.privacy.brief import brief
 from ctxroute.text.query import Query
 from ctxrouted.memory.notes.commands import deserves_note, origins_of
-from ctxrouted.memory.notes.extract import cleaned, extract
+from ctxrouted.memory.notes.extract import END_CHARS, cleaned, extract
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import subject_words
 
@@ -48,14 +49,20 @@ class TaskState:
         elif call.action == Action.PLAN and not result.failed:
             self._plan(event)
 
+    def origins_of_failure(self, root: Path) -> Iterable[str]:
+        """Those that were recorded, or else those that the command shows."""
+        if not self.failed_command:
+            return ()
+        return self.failure_origins or origins_of(self.failed_command, "", str(root), root)
+
     def _fail(self, event: ToolFinished, root: Path) -> None:
         script = event.call.text
         cwd = str(event.place.cwd)
         # As for a note: nothing from a command that shows files, and only the lines that tell of the error.
-        output = event.result.output[-OUTPUT_CHARS:] if deserves_note(script, cwd) else ""
+        output = event.result.output if deserves_note(script, cwd) else ""
         self.failed_command = brief(script, 200)
-        self.failure = brief(extract(cleaned(output, event.place.cwd)).text, 300)
-        self.failure_origins = sorted(origins_of(script, output, cwd, root))
+        self.failure = brief(extract(cleaned(output[-OUTPUT_CHARS:], event.place.cwd)).text, 300)
+        self.failure_origins = sorted(origins_of(script[:OUTPUT_CHARS], output[-END_CHARS:], cwd, root))
 
     def _plan(self, event: ToolFinished) -> None:
         if event.call.replaces_todos:
@@ -81,5 +88,5 @@ def changed_since(store: Store, session: str, time: float) -> bool:
 
 
 def latest_session(store: Store, root: Path) -> str | None:
-    rows = store.run("SELECT session FROM threads WHERE project = ? ORDER BY at DESC LIMIT 1", root)
+    rows = store.run("SELECT session FROM threads WHERE project = ? ORDER BY rowid DESC LIMIT 1", root)
     return rows[0][0] if rows else None

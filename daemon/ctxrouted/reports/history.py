@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute.agents.events import Place
+from ctxroute.privacy.visibility import WITHHELD, Visibility
 from ctxrouted.engine.engine import Engine
 from ctxrouted.engine.project import Project
 from ctxrouted.memory import journal, plugin_events
@@ -40,20 +41,20 @@ def activity(project: Project, limit: int) -> dict[str, Any]:
     events = plugin_events.of_project(project.store, project.root, limit)
     return {
         "turns": [turn.shown(project.visibility, time.time()) for turn in turns],
-        "events": [_shown(event, project.engine, project.place) for event in events],
+        "events": [_shown(event, project.place) for event in events],
         "heat_map": _heat_map(project, Counter(path for turn in turns for path in turn.sent)),
     }
 
 
 def events_of(engine: Engine, place: Place, plugin: str, limit: int) -> list[dict[str, Any]]:
     """One plugin's latest events, in all projects."""
-    return [_shown(event, engine, place) for event in plugin_events.of_plugin(engine.memory.store, plugin, limit)]
+    return [_shown(event, place) for event in plugin_events.of_plugin(engine.memory.store, plugin, limit)]
 
 
-def _shown(event: PluginEvent, engine: Engine, place: Place) -> dict[str, Any]:
+def _shown(event: PluginEvent, place: Place) -> dict[str, Any]:
     message = event.message
-    if event.project:
-        message = Project(engine, Path(event.project), place).visibility.screened(message)
+    if event.project and Visibility(Path(event.project), place).hides_text(message):
+        message = WITHHELD
     return {"at": event.at, "plugin": event.plugin, "kind": event.kind, "message": message}
 
 

@@ -9,6 +9,8 @@ from ctxroute.privacy.secrets.values import Suspicion, is_secret, looks_generate
 # A value is judged by its start, so that a long harmless one is not read again for each name inside it.
 _JUDGED = 256
 _QUERY_SIGNS = ("?", "&", "&amp;")
+# Words joined by a symbol, or by a hyphen with a symbol after them, as no sentence has them.
+_WITH_SYMBOLS = r"[A-Za-z]{2,}(?:[!@#$%^&*+][A-Za-z]{2}|-[A-Za-z-]{2,}[!@#$%^&+])"
 
 
 def find_unquoted(text: str, use: Use, notation: Notation) -> Iterator[Range]:
@@ -97,6 +99,9 @@ def _is_literal(value: str, following: str, use: Use, notation: Notation) -> boo
     alone = use.link in (":", "field") and (use.starts_line or use.link == "field") and following in ("", "\r", "\n")
     if alone and notation is not Notation.SOURCE and value[0].islower() and len(value) > 5:
         return not (value.isidentifier() and mentions_a_secret(value)) or looks_invented(value)
+    is_last_word = use.link == ":" and following in ("", "\r", "\n") and notation is not Notation.SOURCE
+    if is_last_word and use.level is Suspicion.STRONG and regex(_WITH_SYMBOLS).match(value):
+        return True
     return looks_generated(value) or (looks_invented(value) and not regex(r"[a-z_]*(?:key|token)_?\d$").match(value))
 
 

@@ -60,7 +60,9 @@ def claim(context: EventContext, source: str) -> str:
         return ""
     task = task_state.load(project.store, project.root, handoff.session)
     text = handoff.text
-    is_hidden = project.visibility.hides_text(text, handoff.origins.split("\n"))
+    is_hidden = project.visibility.hides_text(
+        text, [*handoff.origins.split("\n"), *task.origins_of_failure(project.root)]
+    )
     if is_hidden or task_state.changed_since(project.store, handoff.session, handoff.at):
         earlier = EventContext(project, context.session, replace(event, session=handoff.session))
         text = _compose(earlier, task, handoff.note)[0] or ("" if is_hidden else text)
@@ -88,7 +90,7 @@ def _compose(context: EventContext, task: TaskState, note: str) -> tuple[str, se
     hottest = _hottest(context)
     todos = [f"{text} ({status})" for text, status in task.todos.values() if status not in ("completed", "deleted")]
     failure = task.failed_command and f"Last failing command: `{task.failed_command}`\n{task.failure}".rstrip()
-    if visibility.hides_text(failure, task.failure_origins):
+    if visibility.hides_text(failure, task.origins_of_failure(project.root)):
         failure = ""
     sections = [
         task.goal and f"Goal, in the user's words: {visibility.screened(task.goal)}",
@@ -103,9 +105,7 @@ def _compose(context: EventContext, task: TaskState, note: str) -> tuple[str, se
     ]
     sections = [section for section in sections if section]
     paths = [*changed, *(path for path, _ in hottest), *(spec.files if spec else ())]
-    origins = known([*paths, *(state.paths[:MAX_FILES] if state else ())]).union(
-        task.failure_origins if failure else ()
-    )
+    origins = known([*paths, *(state.paths[:MAX_FILES] if state else ())])
     return "\n\n".join([OPENING, *_fitted(sections)]) if sections else "", origins
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from ctxroute.privacy.origins import paths_meant, paths_named
 from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.repo.roles import DEPENDENCY_FOLDERS
 from ctxroute.text.programs import Purpose, purpose_of
 from ctxroute.text.shell import UNREAD, commands_in
+from ctxrouted.memory.notes.extract import cleaned, without_colours
 
-MAX_ARGUMENTS = 50
+MAX_ARGUMENTS = 100
 
 _TRIMMING = re.compile(r" 2>&1| ?\| ?(?:tail|head)(?: -n)?(?: -?\d+)?")
 _WORD = re.compile(r"[^\s'\"`=<>|;&(),:]+")
@@ -27,14 +29,21 @@ def deserves_note(script: str, cwd: str = "/") -> bool:
 
 
 def origins_of(script: str, output: str, cwd: str, root: Path) -> set[str]:
-    """The paths that the script and all its output name, and the folders that it ran in."""
+    """The real paths that the script and all its output name, and the folders that it ran in."""
+    script = cleaned(script, root)  # so that no secret is kept as a path
     commands = commands_in(script, cwd)
+    words = [*(word for command in commands for word in command.words[1:]), *_WORD.findall(script)]
+    arguments = list(dict.fromkeys(words))[:MAX_ARGUMENTS]
     folders = [cwd, *(command.cwd for command in commands)]
-    arguments = [word for command in commands for word in command.words[1:]][:MAX_ARGUMENTS]
     folders += [f"{cwd}/{word}" for word in arguments if os.path.isdir(f"{cwd}/{word}")]  # as in `make -C`
-    given = paths_meant([*folders, *arguments], root, folders, elsewhere=True) | paths_named(script, root, folders)
-    # A long output has many words that only look like paths.
-    return given | {origin for origin in paths_named(output, root, folders) if origin.startswith("/")}
+    given = paths_meant([*folders, *arguments], root, folders, as_arguments=True)
+    # A stack trace passes through many libraries, and tells nothing of them.
+    shown = (
+        path
+        for path in paths_named(without_colours(output), root, folders)
+        if DEPENDENCY_FOLDERS.isdisjoint(path.split("/"))
+    )
+    return {origin for origin in (*given, *shown) if origin.startswith("/")}
 
 
 def essence(script: str) -> str:

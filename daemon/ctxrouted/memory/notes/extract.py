@@ -54,7 +54,11 @@ def cleaned(text: str, root: Path) -> str:
     if len(text) > 2 * (reach := END_CHARS + MARGIN_CHARS):
         head, tail = cleaned(text[:reach], root)[:-MARGIN_CHARS], cleaned(text[-reach:], root)[MARGIN_CHARS:]
         return "\n".join((head.rpartition("\n")[0], tail.partition("\n")[2]))
-    return redact(_UNSEEN.sub("", text)).replace(f"{root}/", "")
+    return redact(without_colours(text)).replace(f"{root}/", "")
+
+
+def without_colours(text: str) -> str:
+    return _UNSEEN.sub("", text)
 
 
 def extract(output: str) -> Extract:

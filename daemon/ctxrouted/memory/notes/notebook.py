@@ -139,7 +139,7 @@ class Notebook:
         found = extract(output)
         run = replace(run, failed=run.failed or (found.shows_failure and commands.hides_status(run.command)))
         is_due = bool(found.text) and (run.failed or len(output) >= LONG_CHARS)
-        origins = commands.origins_of(cleaned(run.command, root), output, run.cwd, root) if is_due else set()
+        origins = commands.origins_of(run.command, output, run.cwd, root) if is_due else set()
         is_due = is_due and not visibility.hides_text(found.text, origins)
         with self._writing:
             changed = not run.failed and self._end_failures(root, run)
