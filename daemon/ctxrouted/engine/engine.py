@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -44,6 +45,7 @@ class Engine:
         self.sessions = Sessions()
         self._loaded: dict[Path, _Loaded] = {}
         self._lock = threading.Lock()
+        self._closer = ThreadPoolExecutor(1, "closer")
         self._trimmed_in: object = None
 
     def open(self, root: Path, place: Place) -> LiveIndex:
@@ -54,7 +56,7 @@ class Engine:
         with self._lock:
             loaded = self._loaded.get(root)
             if loaded and loaded.folder != folder:  # another folder has taken this path
-                threading.Thread(target=loaded.index.close, daemon=True).start()
+                self._closer.submit(loaded.index.close)
                 loaded = None
             if loaded is None:
                 log.info("loading %s", root)
@@ -89,6 +91,7 @@ class Engine:
         self.models.close()
         for index, _ in self.loaded():
             self._unload(index.root)
+        self._closer.shutdown()
         self.loader.close()
         self.memory.close()
 
