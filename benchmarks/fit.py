@@ -1,8 +1,8 @@
-"""Build the tasks from pinned sources, fit the ranker and its memory, and score them.
+"""Build the tasks from pinned sources, fit the networks and the trees, and score them.
 
-python benchmarks/fit.py --tasks issues=FILE --model MODEL --work WORK --output OUTPUT
+python benchmarks/fit.py --tasks issues=FILE --turns FILE --model MODEL --work WORK --output OUTPUT
 
-OUTPUT gets weights.json, memory_weights.json, provenance.json and report.json.
+OUTPUT gets weights.json, trees.npz, provenance.json and report.json, and in held-out/ the models of each fold.
 """
 
 import argparse
@@ -14,12 +14,17 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute.errors import CtxrouteError
-from ctxrouted.rank.network import MEMORY_WEIGHTS_FILE, WEIGHTS_FILE, Networks
+from ctxrouted.rank.forecast import Models
+from ctxrouted.rank.network import VARIANTS, WEIGHTS_FILE
+from ctxrouted.rank.trees import TREES_FILE
+from ctxrouted.reports.benchmark.turns import Turn, read_turns
+from fitting.boosting import write_forests
+from fitting.clones import clone_path, ensure_clone
 from fitting.corpus import Corpus
-from fitting.folds import assign_folds
+from fitting.folds import EVERYTHING, FOLDS, assign_folds
+from fitting.forests import Fit, fit_forests
 from fitting.held_out import held_out_report
 from fitting.manifest import Manifest, read_manifest
-from fitting.memory import fit_memory
 from fitting.provenance import hash_of_files, index_version, provenance
 from fitting.ranker import fit_ranker
 from fitting.sources import build_cases, task_sets
@@ -38,6 +43,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, required=True, help="keeps the tasks and their indexes between runs")
     parser.add_argument("--output", type=Path, required=True, help="gets the weights, their provenance and the figures")
     parser.add_argument("--tasks", **files, help="the tasks of one of the manifest's groups")
+    parser.add_argument("--turns", type=Path, required=True, help="the turns that `conversations.py mine` wrote")
     parser.add_argument("--score", **files, help="more tasks, which are scored and not fitted on")
     parser.add_argument("--clones", type=Path, help="holds each repository as OWNER__NAME (default: WORK/clones)")
     parser.add_argument("--manifest", type=Path, default=MANIFEST, help="the pins, task sets and recipes")
@@ -57,33 +63,40 @@ def build_corpus(manifest: Manifest, options: argparse.Namespace) -> Corpus:
     return corpus
 
 
+def recorded_turns(manifest: Manifest, corpus: Corpus, path: Path) -> list[Turn]:
+    """Read the turns, and make sure that their trees are in the clones."""
+    turns = read_turns(path)
+    for name in sorted({turn.repo for turn in turns}):
+        commits = (turn.commit for turn in turns if turn.repo == name)
+        ensure_clone(clone_path(corpus.clones, name), manifest.url(name), commits)
+    return turns
+
+
 def main(options: argparse.Namespace) -> None:
     """Run every step, from the manifest to the report."""
     manifest = read_manifest(options.manifest)
     chat = options.chat.read_text().splitlines() if options.chat else []
     options.output.mkdir(parents=True, exist_ok=True)
     corpus = build_corpus(manifest, options)
-    record = provenance(manifest, corpus)
+    turns = recorded_turns(manifest, corpus, options.turns)
+    record = provenance(manifest, corpus, turns)
 
     folds = assign_folds(corpus)
-    fits = {
-        "with_vectors": fit_ranker(corpus, manifest, folds, with_vectors=True, with_signals=options.signals),
-        "without_vectors": fit_ranker(corpus, manifest, folds, with_vectors=False),
+    rankers = {
+        True: fit_ranker(corpus, manifest, folds, with_vectors=True, with_signals=options.signals),
+        False: fit_ranker(corpus, manifest, folds, with_vectors=False),
     }
-    memory = fit_memory(corpus, manifest, fits["with_vectors"].shipped)
+    fit = fit_forests(corpus, manifest, turns, Fit(rankers, [], folds))
 
-    weights = {
-        WEIGHTS_FILE.name: {name: _as_json(fit.shipped) for name, fit in fits.items()},
-        MEMORY_WEIGHTS_FILE.name: _as_json(memory.shipped),
-    }
-    for name, content in weights.items():
-        write_weights(options.output / name, content)
-    record["weights"] = {name: hash_of_files([options.output / name]) for name in weights}
+    written = write_models(options.output, fit.of_fold(EVERYTHING))
+    record["weights"] = {path.name: hash_of_files([path]) for path in written}
     _write_json(options.output / "provenance.json", record)
+    for fold in range(FOLDS):
+        write_models(options.output / f"held-out/{fold}", fit.of_fold(fold))
+    _write_json(options.output / "held-out/folds.json", fit.folds)
 
-    report = held_out_report(corpus, fits, chat)
-    report["memory"] = memory.report
-    report["signals"] = fits["with_vectors"].signals
+    report = held_out_report(corpus, fit, chat)
+    report["signals"] = rankers[True].signals
     _write_json(options.output / "report.json", report)
     logging.info("done: see %s", options.output)
 
@@ -95,8 +108,16 @@ def _group_and_file(argument: str) -> tuple[str, Path]:
     return group, Path(path)
 
 
-def _as_json(networks: Networks) -> dict[str, Any]:
-    return {stage: network.to_json() for stage, network in networks.items()}
+def write_models(folder: Path, models: Models) -> list[Path]:
+    """Write the files that `load_models` reads, and return their paths."""
+    folder.mkdir(parents=True, exist_ok=True)
+    weights = {
+        VARIANTS[with_vectors]: {stage: network.to_json() for stage, network in networks.items()}
+        for with_vectors, networks in models.networks.items()
+    }
+    write_weights(folder / WEIGHTS_FILE.name, weights)
+    write_forests(folder / TREES_FILE.name, models.forests)
+    return [folder / WEIGHTS_FILE.name, folder / TREES_FILE.name]
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from ctxrouted.index.loader import PARALLEL, Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
-from ctxrouted.reports.benchmark.replay import Checkout, Replay
+from ctxrouted.reports.benchmark.replay import Checkout, Replay, hide_recordings
 from ctxrouted.reports.benchmark.tasks import Task
 from fitting.clones import clone_path
 from fitting.manifest import Group
@@ -84,7 +84,7 @@ class Corpus:
                 groups[case.group].append(case)
         gc.disable()  # it would walk the whole index again and again
         for cases in groups.values():
-            snapshots = self._snapshots(repository, [case.task.commit for case in cases])
+            snapshots = self.snapshots(repository, [case.task.commit for case in cases])
             yield from zip(cases, snapshots, strict=True)
 
     def on_disk(self, repository: str) -> Iterator[tuple[Case, Snapshot]]:
@@ -97,13 +97,15 @@ class Corpus:
 
     def replay(self, repository: str, scratch: Path, loader: Loader) -> Replay:
         """Return a copy of the repository in `scratch` that can index any of its commits."""
-        return Replay(clone_path(self.clones, repository), scratch, loader, _model(self.model))
+        replay = Replay(clone_path(self.clones, repository), scratch, loader, _model(self.model))
+        hide_recordings(replay.root)
+        return replay
 
     def loader(self, repository: str) -> Loader:
         """Return a loader that remembers the files parsed for this repository. The caller closes it."""
         return Loader(Cache(clone_path(self.work / "parsed", repository)), Workers())
 
-    def _snapshots(self, repository: str, commits: list[str]) -> list[Snapshot]:
+    def snapshots(self, repository: str, commits: list[str]) -> list[Snapshot]:
         """Load the index of each commit. They are kept in one file, since they share most of their parts."""
         folder = clone_path(self.work / f"indexes-{self.index_version}", repository)
         digest = hashlib.sha256("".join(commits).encode()).hexdigest()

@@ -11,8 +11,8 @@ from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.rank.evidence import Evidence, gather
 from ctxrouted.rank.gate import gate_features
+from ctxrouted.rank.match import CandidateFeatures, eligible, find_candidates
 from ctxrouted.rank.network import Features, Network, Networks, as_matrix, softmax
-from ctxrouted.rank.ranker import CandidateFeatures, eligible, find_candidates
 from ctxrouted.rank.shortlist import shortlist_features
 from ctxrouted.rank.table import SpanTable
 from ctxrouted.reports.benchmark.tasks import Task

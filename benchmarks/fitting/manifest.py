@@ -9,7 +9,7 @@ from ctxroute.errors import CtxrouteError
 from fitting.train import Recipe
 
 RANKER_STAGES = ("terms", "shortlist", "files", "spans", "gate")
-MEMORY_STAGES = ("remembered_files", "remembered_spans", "remembered_gate")
+FORESTS = ("wanted", "soon", "edited", "passages")
 
 Commit = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{40}$")]
 
@@ -58,20 +58,33 @@ class MadeUp(_Table):
     chats: int
 
 
+class Boosting(_Table):
+    """The recipe for one forest."""
+
+    trees: int
+    leaves: int
+    depth: int
+    rate: float
+    min_rows: int = 100  # in a leaf
+    # By the rows' source: "request", "round", or a group of tasks.
+    weights: dict[str, float] = msgspec.field(default_factory=dict)
+    other_weight: float = 1.0
+
+
 class Manifest(_Table):
     pins: dict[str, Commit]  # by OWNER/NAME
     sets: list[TaskSet]
-    conversations: list[str]
     made_up: MadeUp
     recipes: dict[str, Recipe]  # by stage
+    forests: dict[str, Boosting]
     host: str = "https://github.com"
     mirrors: dict[str, str] = msgspec.field(default_factory=dict)  # what to clone in a repository's place
 
     def __post_init__(self) -> None:
         mined = [name for each in self.sets if each.mine for name in each.mine.repositories]
-        if unpinned := {*mined, *self.conversations} - self.pins.keys():
+        if unpinned := set(mined) - self.pins.keys():
             raise ValueError(f"no pin for {', '.join(sorted(unpinned))}")
-        if stages := {*RANKER_STAGES, *MEMORY_STAGES} - self.recipes.keys():
+        if stages := (set(RANKER_STAGES) - self.recipes.keys()) | (set(FORESTS) - self.forests.keys()):
             raise ValueError(f"no recipe for {', '.join(sorted(stages))}")
 
     def url(self, repository: str) -> str:

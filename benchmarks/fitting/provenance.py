@@ -1,8 +1,8 @@
-"""The record of where a pair of weight files came from. It holds no task's text and no local path."""
+"""The record of where the fitted files came from. It holds no task's text and no local path."""
 
 import hashlib
 import platform
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import ctxrouted
 from ctxroute.errors import CtxrouteError
 from ctxroute.repo.git import git
 from ctxrouted.reports.benchmark.tasks import Task
+from ctxrouted.reports.benchmark.turns import Turn
 from fitting.corpus import Corpus
 from fitting.manifest import Group, Manifest
 
@@ -22,7 +23,7 @@ _CLIENT = Path(ctxroute.__file__).parent
 _DAEMON = Path(ctxrouted.__file__).parent
 
 
-def provenance(manifest: Manifest, corpus: Corpus) -> dict[str, Any]:
+def provenance(manifest: Manifest, corpus: Corpus, turns: list[Turn]) -> dict[str, Any]:
     """Describe everything that a fit depends on."""
     return {
         "project": _project(),
@@ -31,9 +32,13 @@ def provenance(manifest: Manifest, corpus: Corpus) -> dict[str, Any]:
         "pins": manifest.pins,
         "mirrors": manifest.mirrors,
         "tasks": _task_sets(corpus),
-        "conversations": manifest.conversations,
+        "turns": {
+            "by_repository": dict(sorted(Counter(turn.repo for turn in turns).items())),
+            "sha256": hashlib.sha256(msgspec.json.encode(turns)).hexdigest(),
+        },
         "made_up": msgspec.to_builtins(manifest.made_up),
         "recipes": msgspec.to_builtins(manifest.recipes),
+        "forests": msgspec.to_builtins(manifest.forests),
     }
 
 

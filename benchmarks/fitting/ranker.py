@@ -7,7 +7,7 @@ from typing import Any
 from ctxrouted.rank.network import Network, Networks
 from fitting.corpus import Corpus
 from fitting.examples import collect
-from fitting.folds import EVERYTHING, FOLDS, fit_folds
+from fitting.folds import FOLDS, fit_folds
 from fitting.manifest import Manifest
 from fitting.signals import measure_signals, training_examples
 from fitting.train import Example
@@ -18,16 +18,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class RankerFit:
     by_fold: list[Networks]
-    folds: dict[str, int]  # by repository
     signals: dict[str, Any] | None  # what each signal adds, if that was measured
-
-    @property
-    def shipped(self) -> Networks:
-        return self.by_fold[EVERYTHING]
-
-    def without(self, repository: str) -> Networks:
-        """Return the networks that were fitted without a repository."""
-        return self.by_fold[self.folds.get(repository, EVERYTHING)]
 
 
 def fit_ranker(
@@ -55,4 +46,4 @@ def fit_ranker(
     fit_stage("spans", spans)
     signals = measure_signals(candidates, folds, manifest.recipes) if with_signals else None
     fit_stage("gate", collected("gate"))
-    return RankerFit(by_fold, folds, signals)
+    return RankerFit(by_fold, signals)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -78,10 +79,22 @@ class Timer:
             "PostToolUseFailure": bash | {"error": f'Exit code 1\n  File "{self.file}", line 20, in f\nKeyError: 1'},
             "PostToolBatch": {"tool_calls": [bash | {"tool_response": "ok"}]},
             "SubagentStart": {"agent_id": "a"},
-            "Stop": {},
+            "Stop": {"last_assistant_message": self.prompts[0]},
         }
         for name, fields in events.items():
             self.row(name, [partial(self.user.time_hook, self.root, name.split()[0], "work", **fields)] * REPEATS)
+        self.row("PostToolBatch after a search", (partial(self._after_search, each) for each in self.prompts[:REPEATS]))
+
+    def _after_search(self, prompt: str) -> float:
+        """In a new conversation, after a search for the prompt's longest word."""
+        session = next(self._sessions)
+        self.user.time_hook(self.root, "UserPromptSubmit", session, prompt=prompt)
+        word = max(re.findall(r"\w+", prompt[:200]), key=len)
+        command = f"grep -rnI {word} --exclude-dir=.git . | head -50"
+        self.user.time(self.root, "sh", "-c", command)
+        output = self.user.output.decode(errors="replace")
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": output}
+        return self.user.time_hook(self.root, "PostToolBatch", session, tool_calls=[call])
 
     def other_doors(self) -> None:
         prompts = self.prompts[:REPEATS]

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from ctxroute.install.hooks import hook_command
+from ctxroute.install.hooks import EVENTS, hook_command
 
 
 class User:
@@ -27,7 +27,21 @@ class User:
         return time.perf_counter() - began
 
     def time_hook(self, folder: Path, name: str, session: str, **fields: object) -> float:
-        return self.time(folder, "sh", "-c", hook_command(), stdin=payload(folder, name, session, **fields))
+        """Until the last of the event's hooks has finished. They run side by side, as the host runs them."""
+        commands = [hook_command(label) for event in EVENTS if event.name == name for label in event.labels()]
+        sent = payload(folder, name, session, **fields)
+        began = time.perf_counter()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        hooks = [subprocess.Popen(["sh", "-c", command], cwd=folder, **pipes) for command in commands]
+        for hook in hooks:
+            with hook.stdin:
+                hook.stdin.write(sent)
+        outputs = []
+        for hook in hooks:
+            with hook:
+                outputs.append(hook.stdout.read())
+        self.output = b"\n".join(filter(None, outputs))
+        return time.perf_counter() - began
 
 
 def payload(folder: Path, name: str, session: str, **fields: object) -> bytes:

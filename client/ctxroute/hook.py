@@ -3,7 +3,7 @@
 import posix
 
 from ctxroute.locations import is_disabled, variable
-from ctxroute.transport import FORWARDED, OK, exchange
+from ctxroute.transport import FORWARDED, OK, PART_VARIABLE, exchange
 
 TYPE_CHECKING = False  # importing it from typing would cost more than the rest of the hook
 if TYPE_CHECKING:
@@ -37,12 +37,15 @@ def post(target: str, payload: bytes) -> tuple[int, bytes]:
 
 def _answer(payload: bytes) -> bytes:
     agent = variable("CTXROUTE_AGENT") or "claude"
+    part = variable(PART_VARIABLE) or "1/1"
     try:
-        status, body = post(f"/hooks/{agent}", payload)
+        status, body = post(f"/hooks/{agent}?part={part}", payload)
     except OSError:
         status, body = 0, b""
     if status == OK:
         return body
+    if not part.startswith("1/"):
+        return b""  # the first hook alone stands in for the daemon
 
     import site
 

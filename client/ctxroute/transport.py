@@ -14,6 +14,9 @@ NOT_READY = 503
 # The variables of the agent's environment that the daemon needs.
 FORWARDED = ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_PID", "CLAUDE_CODE_AUTO_COMPACT_WINDOW")
 
+# Set by the command of a hook that is one of several for its event: "2/3" is the second of three.
+PART_VARIABLE = "CTXROUTE_PART"
+
 
 def exchange(method: str, target: str, body: bytes, seconds: float, headers: str = "") -> tuple[int, bytes]:
     """The reply's status and body. Raises `TimeoutError` after `seconds`, and another `OSError` if nobody answers."""

@@ -121,11 +121,18 @@ def serve(root: Path | None, environment: str, supervised: bool) -> None:
 @click.argument("root", type=Path)
 @click.option("--tasks", type=Path)
 @click.option("--count", type=int)
-def benchmark(root: Path, tasks: Path | None, count: int | None) -> None:
+@click.option("--conversations", is_flag=True)
+def benchmark(root: Path, tasks: Path | None, count: int | None, conversations: bool) -> None:
     """What `ctxroute benchmark` runs."""
     from ctxrouted.tuning import tune
 
     tune()
+    from ctxrouted.dispatch import Dispatcher
+    from ctxrouted.reports.benchmark.own_conversations import score_conversations
     from ctxrouted.reports.benchmark.run import run
 
-    click.echo(json.dumps(run(root, tasks, count)))
+    if conversations:
+        report = score_conversations(root, count, lambda engine: Dispatcher(engine).respond)
+    else:
+        report = run(root, tasks, count)
+    click.echo(json.dumps(report))

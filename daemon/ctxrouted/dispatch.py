@@ -29,11 +29,13 @@ from ctxrouted.handlers.callers import Callers
 from ctxrouted.handlers.continuity.handler import Continuity, intercept_prompt
 from ctxrouted.handlers.guardrails.host import Host
 from ctxrouted.handlers.learning import Learning
+from ctxrouted.handlers.lookups import Lookups
 from ctxrouted.handlers.subagents import Subagents
 from ctxrouted.handlers.working_set import WorkingSet
+from ctxrouted.pack.budget import MAX_PARTS
 
 # In the order in which they are called. The plugins follow.
-HANDLERS = (Learning(), Continuity(), WorkingSet(), Subagents(), Callers())
+HANDLERS = (Learning(), Continuity(), WorkingSet(), Subagents(), Lookups(), Callers())
 
 _CALLBACKS = {
     SessionStarted: "on_session_start",
@@ -65,8 +67,11 @@ class Dispatcher:
 
     def say(self, place: Place, session: str, prompt: str) -> str:
         """The context for a prompt that a program sends in a conversation of its own."""
-        event = PromptSubmitted(name="", place=place, session=session, turn=uuid.uuid4().hex, prompt=prompt)
-        return self.respond(event).context
+        event = PromptSubmitted(
+            name="", place=place, session=session, turn=uuid.uuid4().hex, prompt=prompt, parts=MAX_PARTS
+        )
+        reply = self.respond(event)
+        return "\n".join(filter(None, [reply.context, *reply.more]))
 
     def _respond(self, session: Session, event: Event) -> Reply:
         query = parse_query(event.prompt) if isinstance(event, PromptSubmitted) else None

@@ -5,20 +5,23 @@ import json
 import re
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from ctxroute.text.query import parse_query
+from ctxrouted.engine.asked import results_of
+from ctxrouted.engine.routing import Request, route
+from ctxrouted.engine.view import View
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.workers import Workers
-from ctxrouted.rank.network import load_networks, shipped_networks
-from ctxrouted.rank.ranker import rank
-from ctxrouted.reports.benchmark.replay import Replay
+from ctxrouted.rank.forecast import Models, load_models
+from ctxrouted.reports.benchmark.replay import Replay, trial_visibility
 from support.models import make_model
-from support.shop import SHOP
+from support.shop import LEDGER, SHOP
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 REPOSITORIES = ["shops/north", "shops/south", "shops/west"]
@@ -31,7 +34,6 @@ CHANGES = [
 ]
 MANIFEST = """
 host = "{host}"
-conversations = {repositories}
 made_up = {{ functions = 4, subjects = 2, tests_or_docs = 1, chats = 4 }}
 
 [[sets]]
@@ -58,29 +60,49 @@ def task(repository, commit):
     return json.dumps({"repo": repository, "commit": commit, **fields})
 
 
+def turn(repository, commit):
+    path = "shop/ledger.py"
+    steps = [
+        {"do": "search", "round": 0, "agent": "", "pattern": "post_kind_7", "found": {path: [57]}},
+        {"do": "read", "round": 1, "agent": "", "path": path, "lines": [50, 70]},
+        {"do": "edit", "round": 2, "agent": "", "path": path},
+    ]
+    fields = {
+        "session": repository,
+        "turn": 0,
+        "time": "2026-01-01T00:00:00Z",
+        "prompt": "mend the postings",
+        "answer": "Done.",
+    }
+    labels = {"read": [path], "edited": [path], "gold": {path: [59]}, "steps": steps}
+    return json.dumps({"id": repository, "repo": repository, "commit": commit, **fields, **labels}) + "\n"
+
+
 @pytest.fixture
 def pins(sandbox):
     """Write the repositories, a manifest, a model and a task file, and return the pins."""
     pins = {}
     for name in REPOSITORIES:
-        root = sandbox.repository(SHOP, f"host/{name}")
+        root = sandbox.repository(SHOP | {"shop/ledger.py": LEDGER}, f"host/{name}")
         for subject, path, old, new in CHANGES:
             sandbox.commit(root, {path: (root / path).read_text().replace(old, new)}, subject)
         pins[name] = sandbox.git(root, "rev-parse", "HEAD").strip()
     recipes = (BENCHMARKS / "manifest.toml").read_text().partition("[recipes]")[2]
     manifest = MANIFEST.format(
         host=sandbox.home / "host",
-        repositories=json.dumps(REPOSITORIES),
         pins="\n".join(f'"{name}" = "{pin}"' for name, pin in pins.items()),
-        recipes=re.sub(r"members = \d+, steps = \d+", "members = 1, steps = 20", recipes),
+        recipes=re.sub(r"members = \d+, steps = \d+", "members = 1, steps = 20", recipes).replace(
+            "depth", "min_rows = 2, depth"
+        ),
     )
     sandbox.write(sandbox.home, {"manifest.toml": manifest, "issues.jsonl": task("shops/north", pins["shops/north"])})
+    sandbox.write(sandbox.home, {"turns.jsonl": "".join(turn(name, pin) for name, pin in pins.items())})
     make_model(sandbox.home / "model")
     return pins
 
 
 def fit(sandbox, name, *options, check=True):
-    folders = ("--model", "model", "--work", f"{name}-work", "--output", name)
+    folders = ("--model", "model", "--turns", "turns.jsonl", "--work", f"{name}-work", "--output", name)
     command = (sys.executable, BENCHMARKS / "fit.py", "--manifest", "manifest.toml", *folders, *options)
     return sandbox.run(*command, check=check)
 
@@ -91,11 +113,12 @@ def assert_ranks(sandbox, weights, commit):
     with closing(Loader(Cache(sandbox.home / "cache.db"), Workers())) as loader:
         replay = Replay(sandbox.home / "host/shops/north", scratch, loader, Model(sandbox.home / "model"))
         snapshot = replay.visit(commit)
-    for with_vectors in (True, False):
-        networks = load_networks(weights, with_vectors)
-        assert networks.keys() == shipped_networks(with_vectors).keys()
-        ranking = rank(snapshot, parse_query("decode_token rejects the signature"), lambda _: False, networks)
-        assert ranking.files[0].file.path == "shop/auth/tokens.py"
+    models = load_models(weights)
+    assert models.forests.keys() == Models().forests.keys()
+    for index in (snapshot, replace(snapshot, vectors=None)):
+        view = View(index, trial_visibility(index.root), models)
+        routed = route(view, Request(parse_query("decode_token rejects the signature")))
+        assert results_of(routed, 1)[0].path == "shop/auth/tokens.py"
 
 
 def test_a_fit_ranks_and_depends_only_on_its_pins_and_tasks(sandbox, pins):
@@ -116,13 +139,17 @@ def test_a_fit_ranks_and_depends_only_on_its_pins_and_tasks(sandbox, pins):
     extra = task("shops/east", sandbox.git(east, "rev-parse", "HEAD").strip())
     sandbox.write(home, {"extra.jsonl": extra, "chat.txt": "thanks\n"})
     fit(sandbox, "second", "--tasks", "issues=mined.jsonl", "--score", "extra=extra.jsonl", "--chat", "chat.txt")
-    for name in ("weights.json", "memory_weights.json", "provenance.json"):
-        assert (home / "first" / name).read_text() == (home / "second" / name).read_text()
+    for name in ("weights.json", "trees.npz", "provenance.json"):
+        assert (home / "first" / name).read_bytes() == (home / "second" / name).read_bytes()
 
     report = json.loads((home / "second/report.json").read_text())
     assert {"issues", "commits", "extra", "chat"} <= report["with_vectors"].keys()
     assert "mined" not in report["with_vectors"]
-    assert report["memory"]["follow-up"]["turns"] == len(REPOSITORIES)
+    replay = ("replay", "--clones", "second-work/clones", "--held-out", "second/held-out", "turns.jsonl")
+    command = (sys.executable, BENCHMARKS / "conversations.py", *replay)
+    scores = sandbox.run(*command, env={"CTXROUTE_MODEL": "none"}, check=False)
+    assert [json.loads(line)["rounds_spared"] for line in scores.stdout.splitlines()] == [100, 100]
+    assert "cannot hold shops/west out" in scores.stderr
 
     reuse = "from fitting.corpus import *; print(len(list(Corpus.open(Path('first-work')).indexed('shops/north'))))"
     assert sandbox.run(sys.executable, "-c", reuse, env={"PYTHONPATH": str(BENCHMARKS)}).stdout == "4\n"
@@ -145,6 +172,6 @@ def test_mistakes_are_named_before_any_fitting(sandbox, pins):
 
 
 def test_the_projects_manifest_is_valid(sandbox):
-    folders = ("--model", "model", "--work", "work", "--output", "output")
+    folders = ("--model", "model", "--turns", "turns.jsonl", "--work", "work", "--output", "output")
     done = sandbox.run(sys.executable, BENCHMARKS / "fit.py", *folders, check=False)
     assert "add --tasks issues=FILE" in done.stderr

@@ -52,7 +52,7 @@ def test_command_leaves_the_repository_alone(sandbox, shop):
     before = {path: path.read_bytes() for path in shop.rglob("*") if path.is_file()}
     report = json.loads(sandbox.run("ctxroute", "benchmark", "--json", cwd=shop, env=OFFLINE).stdout)
     assert (report["tasks"], report["file_at"]["1"], report["edit_site"]) == (2, 100, 100)
-    assert report["tokens_are_estimates"] and 0 < report["mean_tokens"] < report["repository_tokens"]
+    assert report["tokens_are_estimates"] and report["mean_tokens"] > 0
     assert {path: path.read_bytes() for path in shop.rglob("*") if path.is_file()} == before
 
 

@@ -15,7 +15,7 @@ def test_project_overrides_user_and_environment_overrides_both(sandbox):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('budget_tokens = "many"', "budget_tokens must be a whole number from 100 to 2000; using 2000"),
+        ('budget_tokens = "many"', "budget_tokens must be a whole number from 100 to 8000; using 8000"),
         ("budget_tokens = true", "budget_tokens must be a whole number"),
         ("budget_token = 5", "'budget_token' is not a setting of this file, which takes budget_tokens, model"),
         ("\nbudget_tokens 5", "line 2"),
@@ -26,7 +26,7 @@ def test_mistake_is_named_and_the_default_used(sandbox, text, message):
     settings = load_settings()
     (problem,) = settings.problems
     assert problem.startswith(str(sandbox.home / USER)) and message in problem
-    assert settings.budget_tokens == 2000
+    assert settings.budget_tokens == 8000
 
 
 def test_repository_cannot_choose_the_model(sandbox, monkeypatch):

@@ -30,9 +30,9 @@ def test_scores_tiers_features_and_verdicts(sandbox):
         "blob.py": "binary",
         "missing.py": "no such file",
         "../elsewhere.py": "outside the project",
-        "docs/deploying.md": "too little connects it",
+        "docs/deploying.md": "not likely enough",
     }
     assert [path for path, words in verdicts.items() if words not in explain(path)["verdict"]] == []
-    assert "does not seem to be about this code" in explain("shop/cart.py", "thanks")["verdict"]
+    assert "too little connects it" in explain("shop/cart.py", "thanks")["verdict"]
     assert "attaches it" in explain("shop/cart.py", "@shop/cart.py total")["verdict"]
     assert "HOT   shop/pricing.py" in sandbox.run("ctxroute", "explain", "fix shipping_cost", cwd=root / "shop").stdout

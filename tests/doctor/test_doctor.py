@@ -15,7 +15,7 @@ from ctxroute.doctor import firing
 from ctxroute.doctor.checks import check_status
 from ctxroute.doctor.registration import check_registration, read_layers
 from ctxroute.install import claude
-from ctxroute.install.hooks import hook_command
+from ctxroute.install.hooks import EVENTS, hook_command
 from ctxrouted.server.state import LATENCY_SAMPLES
 from support.claude_project import ANSWER_LINE, FILES, PROMPT
 
@@ -57,7 +57,7 @@ def test_a_sound_setup_passes_and_learns_nothing(sandbox, project):
     assert stored() == before != []
     sandbox.run("ctxroute", "index", cwd=project)
     checks = doctor(sandbox, project)
-    assert set(checks.values()) == {"ok"}
+    assert {name: level for name, level in checks.items() if level != "ok"} == {}
     assert {"hooks", "duplicates", "socket", "firing", "versions", "watches", "model"} <= set(checks)
 
 
@@ -98,6 +98,41 @@ def test_faults_in_the_settings(sandbox, project, name, content, check):
 def test_identical_hooks_are_not_duplicates(project):
     claude.install(local_settings(project))
     assert {each.level for each in check_registration(read_layers(project), False)} == {"ok"}
+
+
+def install_one_hook_for_each_event(path):
+    groups = [{"hooks": [{"type": "command", "command": hook_command(), "timeout": 5}]}]
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps({"hooks": {event.name: groups for event in EVENTS}}))
+
+
+def levels(project):
+    return {each.check: each.level for each in check_registration(read_layers(project), False)}
+
+
+def test_an_earlier_installation_is_a_warning_until_init(sandbox, project):
+    install_one_hook_for_each_event(user_settings())
+    assert levels(project) == {"hooks": "warn", "duplicates": "ok"}
+    status = sandbox.run("ctxroute", "status", cwd=project)
+    assert str(user_settings()) in status.stdout
+    assert "Run `ctxroute init`" in status.stderr
+    claude.install(user_settings())
+    assert levels(project) == {"hooks": "ok", "duplicates": "ok"}
+    assert sandbox.run("ctxroute", "status", cwd=project).stderr == ""
+    claude.uninstall(user_settings())
+    assert not read_layers(project)[0].commands()
+
+
+def test_earlier_hooks_beside_the_present_ones_are_duplicates(project):
+    install_one_hook_for_each_event(local_settings(project))
+    assert levels(project)["duplicates"] == "fail"
+
+
+def test_a_missing_part_fails(project):
+    settings = json.loads(user_settings().read_text())
+    del settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]
+    user_settings().write_text(json.dumps(settings))
+    assert levels(project)["hooks"] == "fail"
 
 
 def test_limits_model_and_version_come_with_their_fixes():

@@ -58,7 +58,7 @@ def test_a_file_and_folder_that_we_made_are_removed_again(sandbox):
     path = user_settings()
     assert claude.uninstall(path) == claude.Outcome(changed=False)
     assert claude.install(path) == claude.Outcome(changed=True, backup=None)
-    assert all(commands(path, event.name) == [hook_command()] for event in EVENTS)
+    assert all(commands(path, event.name) == list(map(hook_command, event.labels())) for event in EVENTS)
     assert claude.uninstall(path).changed
     assert not sandbox.claude.exists()
 
@@ -93,7 +93,7 @@ def test_new_entries_are_written_in_the_style_of_the_file(path, indent, newline)
     merged = json.loads(path.read_bytes())
     assert path.read_bytes() == styled(merged)
     assert list(merged) == [*SETTINGS, "statusLine"]
-    assert commands(path, "UserPromptSubmit") == [FOREIGN["command"], hook_command()]
+    assert commands(path, "UserPromptSubmit") == [FOREIGN["command"], *map(hook_command, ["1/3", "2/3", "3/3"])]
 
 
 def test_changes_made_meanwhile_survive_an_upgrade_and_uninstall(path, monkeypatch):

@@ -4,6 +4,8 @@ import psutil
 import pytest
 
 from ctxroute.control import daemon
+from ctxroute.text.query import parse_query
+from ctxrouted.engine.routing import Request
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.heat import Touch
 from support.context import assert_matches_disk, sent_lines
@@ -55,13 +57,20 @@ def test_only_the_person_and_the_agent_warm_files(harness, root):
     assert touches(harness, talk) == [("shop/cart.py", "mention")]
 
 
+def best_for(harness, talk, prompt):
+    project = harness.project(talk.root)
+    conversation = project.memory.conversation(talk.common["session_id"])
+    return project.route(Request(parse_query(prompt), conversation, conversation.trail)).ranking.files[0].file.path
+
+
 def test_follow_up_finds_the_code_under_work_and_a_new_subject_wins(harness, root):
     talk = harness.talk(root)
     talk.say("express shipping costs too much")
     talk.read("shop/pricing.py")
     talk.edit("shop/pricing.py", "base * 2", "base * 1.5")
     harness.index(root).rescan()
-    assert "base * 1.5" in talk.say("Now handle the empty case")
+    assert best_for(harness, talk, "Now handle the empty case") == "shop/pricing.py"
+    assert "base * 1.5" not in talk.say("Now handle the empty case")  # it wrote that itself
     assert talk.say("thanks, commit this") == ""
     assert (
         next(iter(sent_lines(talk.say("why does decode_token reject a valid signature?"))))[0] == "shop/auth/tokens.py"
@@ -87,7 +96,7 @@ def test_what_the_agent_has_read_is_only_pointed_to(harness, root, how):
     talk, path = harness.talk(root), "shop/auth/session.py"
     {"Read": lambda: talk.read(path), "@": lambda: talk.say(f"@{path}")}.get(how, lambda: talk.shell(f"{how} {path}"))()
     context = talk.say(PROMPT)
-    assert f"{path}:26-28" in context and "def evict_idle" not in context
+    assert f"{path}:26" in context and "def evict_idle" not in context
 
 
 def test_partial_reads_and_a_subagents_reads_do_not_count(harness, root):
@@ -148,8 +157,8 @@ def test_restarted_daemon_keeps_the_state(sandbox):
     sandbox.run("ctxrouted", "restart")
     sandbox.run("ctxroute", "index", cwd=talk.root)
     talk.event("SessionStart.resume")
-    assert "base * 1.5" in talk.say("Now handle the empty case")
     assert "def evict_idle" not in talk.say(PROMPT)
+    assert "base * 1.5" in talk.event("SessionStart.compact")
 
 
 def test_subagents_get_their_own_task(harness, sandbox, root):

@@ -84,8 +84,8 @@ def test_files_used_together_and_recent_work_rise(sandbox, harness):
         talk.say("ok")
         talk.read("shop/cart.py")
         talk.read("jobs/south.py")
-    signals = harness.engine.memory.of(root).signals(None, parse_query("x"), (), 0)
-    assert signals.companions({"shop/cart.py": 1}).keys() == {"jobs/south.py"}
+    remembered = harness.engine.memory.of(root).recall(None, parse_query("x"), (), 0)
+    assert remembered.companions({"shop/cart.py": 1}).keys() == {"jobs/south.py"}
     sandbox.write(root, {"jobs/south.py": twins["jobs/south.py"] + "\n"})
     eventually(lambda: harness.index(root).builder.snapshot.uncommitted == ("jobs/south.py",))
     assert lead() > 1.1 * before
@@ -97,8 +97,8 @@ def test_first_prompt_picks_among_the_known_projects_below(sandbox, harness, abo
     harness.index(sandbox.repository({"feed.py": "def render_feed(posts):\n    return posts\n"}, "code/blog"))
     talk, prefix = harness.talk(sandbox.home / above), "" if above else "code/"
     assert talk.say("hello") == ""
-    assert f"\n{prefix}blog/feed.py:1-2 render_feed" in talk.say("fix render_feed")
-    assert f"\n{prefix}shop/shop/pricing.py:" in harness.talk(sandbox.home / above).say("fix shipping_cost")
+    assert f"\n{prefix}blog/feed.py (whole file" in talk.say("fix render_feed")
+    assert f"\n{prefix}shop/shop/pricing.py (whole file" in harness.talk(sandbox.home / above).say("fix shipping_cost")
     assert len(harness.engine.loaded()) == 2
 
 

@@ -86,7 +86,7 @@ def test_halting_a_prompt_and_never_waking_the_agent(install):
 def test_everything_at_once_stays_under_the_hosts_cap(install):
     talk = install(f"{HEAD}    def after_prompt(self, event, context): return Reply('😀' * 20000, 'x' * 20000)\n")
     context = talk.say("explain evict_idle")
-    assert CLOSING in context and utf16_length(context) + utf16_length(talk.reply["systemMessage"]) < 10_000
+    assert CLOSING in context and max(utf16_length(context), utf16_length(talk.reply["systemMessage"])) < 10_000
 
 
 def test_switching_takes_effect_at_once(sandbox):

@@ -18,7 +18,7 @@ DENY = {"permissions": {"deny": ["Read(vaultdir/**)"]}}
 
 # These give figures, the user's own words, or paths that the caller has just given.
 TELL_NOTHING = {
-    *(f"hook {name}" for name in ("PreToolUse", "PostToolBatch", "Stop")),
+    *(f"hook {name}" for name in ("PreToolUse", "Stop")),
     *(f"ctxroute {name}" for name in "init uninstall status index benchmark ingest forget doctor diagnostic".split()),
     *(f"ctxroute {name}" for name in ("on", "off", "socket", "version", "plugins enable", "plugins disable")),
     *("ctxroute compress stats", "ctxroute graph stats", "mcp check", "Client.record", "Client.get_tier"),

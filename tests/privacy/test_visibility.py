@@ -145,3 +145,14 @@ def test_the_cache_holds_nothing_of_a_denied_file_or_of_a_forgotten_project(sand
     assert [cached(heading) for heading in (b"Firstling", b"Secondling")] == [False, True]
     sandbox.run("ctxroute", "forget", "--all")
     assert not cached(b"Secondling")
+
+
+def test_a_link_in_another_project_is_judged_with_its_target(sandbox):
+    root = sandbox.repository({"a.py": ""})
+    other = sandbox.repository({".ctxrouteignore": "private/", "private/b.py": "", "c.py": ""}, "other")
+    third = sandbox.repository({"d.py": ""}, "third")
+    links = {third / "to_private": other / "private/b.py", other / "private/out": third / "d.py"}
+    for link, target in (links | {third / "to_open": other / "c.py"}).items():
+        link.symlink_to(target)
+    visibility = visibility_of(root)
+    assert [visibility.hides(str(link)) for link in (*links, third / "to_open")] == [True, True, False]

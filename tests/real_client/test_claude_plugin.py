@@ -33,12 +33,12 @@ def project(sandbox):
     return sandbox.repository(FILES)
 
 
-def launch(sandbox, plugin, folder, env=None):
+def launch(sandbox, plugin, folder, env=None, part="1/3"):
     """The launcher's reply to a prompt, with the daemon stopped."""
     daemon.stop()
     payload = json.dumps(sandbox.payload("UserPromptSubmit", folder, prompt=PROMPT))
     env = {"CLAUDE_PROJECT_DIR": str(folder), **(env or {})}
-    done = sandbox.run(plugin / "hooks/run", "UserPromptSubmit", cwd=folder, stdin=payload, env=env)
+    done = sandbox.run(plugin / "hooks/run", "UserPromptSubmit", part, cwd=folder, stdin=payload, env=env)
     assert done.stderr == ""
     return done.stdout
 
@@ -49,11 +49,20 @@ def test_the_plugin_is_up_to_date():
 
 
 def test_without_the_program_it_says_so_once(sandbox, plugin, project):
+    assert launch(sandbox, plugin, project, NO_PROGRAM, "2/3") == ""
     assert list(json.loads(launch(sandbox, plugin, project, NO_PROGRAM))) == ["systemMessage"]
     assert launch(sandbox, plugin, project, NO_PROGRAM) == ""
     (sandbox.home / ".local/bin").mkdir()
     (sandbox.home / ".local/bin/ctxroute").symlink_to(BIN / "ctxroute")
     assert ANSWER_PATH in launch(sandbox, plugin, project, NO_PROGRAM)
+
+
+def test_an_older_program_is_run_by_the_first_hook_alone(sandbox, plugin, project):
+    launch(sandbox, plugin, project)
+    kept = next(sandbox.home.rglob("launcher.sh"))
+    kept.write_text(kept.read_text().replace("knows_parts=1\n", ""))
+    assert launch(sandbox, plugin, project, part="2/3") == ""
+    assert ANSWER_PATH in launch(sandbox, plugin, project)
 
 
 def test_a_damaged_launcher_blocks_nothing(sandbox, plugin, project):

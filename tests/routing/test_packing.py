@@ -5,7 +5,7 @@ import pytest
 from ctxroute.text.wrapper import CLOSING, OPENING, utf16_length
 from ctxrouted.pack.budget import estimate_tokens
 from support.context import assert_matches_disk, sent_lines
-from support.shop import PRICING, SHOP
+from support.shop import LEDGER, LEDGER_PROMPT, PRICING, SHOP
 
 
 def test_named_function_arrives_whole_with_true_line_numbers(sandbox, harness):
@@ -17,9 +17,10 @@ def test_named_function_arrives_whole_with_true_line_numbers(sandbox, harness):
 
 
 def test_long_function_shows_its_signature_and_the_part_that_matters(sandbox, harness):
-    steps = [f"    total += step_{number}(rows)\n" for number in range(400)]
+    steps = [f"    total += step_{number}(rows)\n" for number in range(1200)]
     steps[300] = "    total = reconcile_ledger(total)\n"
-    root = sandbox.repository(SHOP | {"shop/report.py": "def monthly(rows):\n" + "".join(steps)})
+    report = {"shop/report.py": "def monthly(rows):\n" + "".join(steps)}
+    root = sandbox.repository(SHOP | report | {".ctxroute.toml": "budget_tokens = 1000"})
     lines = sent_lines(harness.context(root, "the reconcile_ledger call in the monthly report is wrong"))
     assert {("shop/report.py", 1), ("shop/report.py", 302)} <= lines.keys()
     assert len(lines) < 200
@@ -66,3 +67,36 @@ def test_budget_holds_for_any_text(sandbox, harness, seed):
     context = harness.context(root, "load_widget_3 in widget_2.py fails to load the widget")
     assert "widget_2.py" in context
     assert utf16_length(context) <= 4 * tokens and estimate_tokens(context) <= tokens
+
+
+def test_a_large_file_comes_whole_in_parts_that_stand_alone(sandbox, harness):
+    root = sandbox.repository(SHOP | {"shop/ledger.py": LEDGER})
+    talk = harness.talk(root, parts=True)
+    context = talk.say(LEDGER_PROMPT)
+    assert len(talk.contexts) > 1
+    for part in talk.contexts:
+        assert part.startswith(OPENING) and part.endswith(CLOSING) and utf16_length(part) < 10_000
+        assert_matches_disk(part, root)
+    assert {line for path, line in sent_lines(context) if path == "shop/ledger.py"} == set(
+        range(1, LEDGER.count("\n") + 1)
+    )
+
+
+def test_one_hook_gets_one_part_of_whole_functions(sandbox, harness):
+    root = sandbox.repository(SHOP | {"shop/ledger.py": LEDGER})
+    context = harness.talk(root).say(LEDGER_PROMPT)
+    assert len(context) <= 8000 and "whole file" not in context.partition("shop/ledger.py")[2][:20]
+    assert "Outline" in context
+    assert context.count("def post_") == context.count("return posted") > 0
+
+
+def test_a_redacted_file_is_not_called_whole(sandbox, harness):
+    root = sandbox.repository(SHOP | {"shop/pricing.py": PRICING + 'password = "Xk3!vR9mQz27"\n'})
+    context = harness.context(root, "fix shipping_cost")
+    assert "shop/pricing.py (10 lines, with secrets or long lines cut)" in context and "Xk3" not in context
+
+
+def test_empty_files_are_never_sent(sandbox, harness):
+    assert "__init__" not in harness.context(sandbox.repository(SHOP), "fill in shop/auth/__init__.py").replace(
+        "def __init__", ""
+    )

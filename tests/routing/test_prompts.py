@@ -37,7 +37,9 @@ def test_chat_gets_nothing(sandbox, harness):
 
 @pytest.mark.parametrize("files", [{}, {"empty.py": ""}, {"a.png": "x"}])
 def test_project_with_nothing_in_it(sandbox, harness, files):
-    assert harness.context(sandbox.repository(files), "fix apply_discount in cart.py") == ""
+    root = sandbox.repository(files)
+    assert harness.context(root, "the discount in cart.py is too low") == ""
+    assert "No indexed file mentions apply_discount." in harness.context(root, "fix apply_discount in cart.py")
 
 
 @pytest.mark.parametrize("typed", ["aply_discount", "apply_dicsount", "apply_discounnt", "applu_discount"])
@@ -84,5 +86,45 @@ def test_any_prompt_gives_probabilities(sandbox, harness, seed):
     for _ in range(100):
         ranking = harness.route(root, " ".join(chance.choices(words, k=chance.choice([1, 2, 5, 300])))).ranking
         assert 0 <= ranking.needs_code <= 1
-        assert not ranking.files or sum(ranked.probability for ranked in ranking.files) == pytest.approx(1, abs=1e-3)
-        assert sum(span.probability for span in ranking.spans) <= 1.001
+        for ranked in ranking.files:
+            assert 0 <= ranked.to_change <= 1 and 0 <= ranked.probability <= ranking.needs_code
+            assert ranked.sought is None or ranked.sought.sum() == pytest.approx(1, abs=1e-3)
+
+
+def test_the_editors_tag_does_not_make_thanks_a_request(sandbox, harness):
+    root = sandbox.repository(SHOP)
+    tag = f"<ide_opened_file>The user opened the file {root}/shop/cart.py in the IDE.</ide_opened_file>\n"
+    assert harness.context(root, tag + "thanks") == ""
+    assert harness.ranked(root, tag + "express shipping costs too much, don't write code yet")[0] == "shop/pricing.py"
+
+
+def test_a_rename_lists_every_file_once_per_window(sandbox, harness):
+    users = {f"shop/user_{n}.py": "from shop import pricing\n\npricing.apply_discount(1, None)\n" for n in range(10)}
+    root = sandbox.repository(SHOP | users | {"docs/prices.md": "# Prices\n\nSee `apply_discount`.\n"})
+    talk = harness.talk(root)
+    context = talk.say("rename apply_discount to with_coupon everywhere")
+    assert "(13 files)" in context
+    assert [path for path in [*users, "docs/prices.md"] if f"{path}:3" not in context] == []
+    assert "13 files" not in talk.say("rename apply_discount to with_coupon everywhere")
+
+
+@pytest.mark.parametrize("prompt", ["now add tests", "write unit tests for this", "Add a test for the change too."])
+def test_the_tests_of_the_files_under_work(sandbox, harness, prompt):
+    more = "".join(f"\n\ndef test_size_{size}():\n    assert Cart().total() != {size}\n" for size in range(1, 90))
+    tests = {"tests/test_cart.py": SHOP["tests/test_cart.py"] + more}
+    root = sandbox.repository(SHOP | tests | {"tests/test_tokens.py": "def test_signing():\n    assert True\n" * 90})
+    talk = harness.talk(root)
+    talk.read("shop/cart.py")
+    talk.edit("shop/cart.py", "quantity < 1", "quantity <= 0")
+    assert "def test_empty" not in talk.say("run the tests")
+    context = talk.say(prompt)
+    assert "tests/test_cart.py (whole file" in context and "tests/test_tokens.py (whole file" not in context
+
+
+def test_a_changelog_entry_gets_the_top_of_the_changelog(sandbox, harness):
+    releases = "".join(f"## 1.{n}\n\n- Added an entry to the cart, number {n}.\n\n" for n in range(900, 0, -1))
+    root = sandbox.repository(SHOP | {"CHANGELOG.md": f"# Changelog\n\n{releases}"})
+    numbers = [
+        line for path, line in sent_lines(harness.context(root, "add a changelog entry")) if path == "CHANGELOG.md"
+    ]
+    assert numbers == list(range(1, len(numbers) + 1)) and 10 < len(numbers) < 200

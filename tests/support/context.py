@@ -9,7 +9,9 @@ def sent_lines(context):
     for row in context.split("\n"):
         if numbered := re.fullmatch(r"(\d+)\t(.*)", row):
             lines[path, int(numbered[1])] = numbered[2]
-        elif header := re.match(r"(.+?)(:\d+(-\d+)?( .*)?| \(outline\))$", row):
+        elif header := re.match(
+            r"(.+?)(:\d+(-\d+)?( .*)?| \(whole file, .*| \(\d+ lines?, .*| .*, sent in parts; .*)$", row
+        ):
             path = header[1]
     return lines
 

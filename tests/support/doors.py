@@ -94,7 +94,7 @@ class Doors:
     def _hooks(self):
         def callers():
             talk = self.talk()
-            return talk.edit("shop/pricing.py", "(weight_grams,", f"(weight_grams, _{uuid.uuid4().hex}=0,")
+            return talk.edit("shop/pricing.py", "def shipping_cost(", f"def shipping_cost(_{uuid.uuid4().hex}, ")
 
         def subagent():
             talk = self.talk()
@@ -109,7 +109,21 @@ class Doors:
             self.command("index")
             return talk.shell(commit)
 
+        def after_search():
+            talk = self.talk()
+            talk.say("something is off, please fix it")
+            return talk.batch(("Grep", {"pattern": "settle"}, f"{self.path}:4:"))
+
+        def after_answer():
+            talk = self.talk()
+            talk.say("what next?")
+            talk.event("Stop", last_assistant_message=f"I would mend vault_settle_ledger in {self.path}. Shall I?")
+            return talk.say("yes, do it")
+
         return {
+            "PostToolBatch": after_search,
+            "UserPromptSubmit: after an answer": after_answer,
+            "UserPromptSubmit: facts": lambda: self.talk().say("rename shipping_cost everywhere"),
             "SessionStart: orientation": lambda: self.talk().event("SessionStart.startup"),
             "SessionStart: compaction": lambda: self.teacher.event("SessionStart.compact"),
             "UserPromptSubmit: code": lambda: self.talk().say(QUESTION),

@@ -26,9 +26,9 @@ class Harness:
         self.index(root)
         return self.project(root).trial(prompt)
 
-    def talk(self, root, patient=True, **common):
+    def talk(self, root, patient=True, parts=False, **common):
         """A new conversation. If `patient`, the index is complete before each of its events."""
-        send = in_process(self.dispatcher, self.sandbox.env)
+        send = in_process(self.dispatcher, self.sandbox.env, parts)
 
         def when_indexed(payload):
             for index, _ in self.engine.loaded():
@@ -37,7 +37,7 @@ class Harness:
 
         if marked_root(root):
             self.index(root)
-        return Talk(self.sandbox, root, when_indexed if patient else send, **common)
+        return Talk(self.sandbox, root, when_indexed if patient else send, parts, **common)
 
     def context(self, root, prompt):
         return self.route(root, prompt).packed.text

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ctxroute.control import daemon
-from ctxroute.install.hooks import hook_command
+from ctxroute.install.hooks import EVENTS, hook_command
 
 BIN = Path(sys.executable).parent
 PAYLOADS = Path(__file__).parent.parent / "payloads"
@@ -79,18 +80,25 @@ class Sandbox:
         recorded = (PAYLOADS / f"{name}.json").read_text().replace("/home/dev/project", str(cwd))
         return {**json.loads(recorded.replace("/home/dev", str(self.home))), **fields}
 
-    def hook(self, payload, env=None):
-        """Run the hook as the host does, and return its reply."""
+    def hook(self, payload, env=None, label=""):
+        """Run one hook as the host does, and return its reply. Without a label such as "2/3", it is the only one."""
         stdin = payload if isinstance(payload, str) else json.dumps(payload)
-        done = self.run("sh", "-c", hook_command(), stdin=stdin, env=env)
+        done = self.run("sh", "-c", hook_command(label), stdin=stdin, env=env)
         assert done.stderr == ""
         return json.loads(done.stdout) if done.stdout else {}
 
-    def prompt(self, cwd, prompt, env=None, **fields):
+    def hooks(self, payload, env=None):
+        """Run all of the event's hooks side by side as the host does, and return their replies, the first's first."""
+        labels = labels_for(payload)
+        with ThreadPoolExecutor(len(labels)) as threads:
+            return list(threads.map(lambda label: self.hook(payload, env, label), labels))
+
+    def prompt(self, cwd, prompt, env=None, parts=False, **fields):
         """The context that the hook adds to a prompt, in a new conversation unless `session_id` is given."""
         fields = {"session_id": uuid.uuid4().hex, "prompt": prompt, **fields}
-        reply = self.hook(self.payload("UserPromptSubmit", cwd, **fields), env)
-        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+        payload = self.payload("UserPromptSubmit", cwd, **fields)
+        replies = self.hooks(payload, env) if parts else [self.hook(payload, env)]
+        return "\n".join(contexts_of(replies))
 
     def indexed(self, files, name="project"):
         folder = self.repository(files, name)
@@ -100,6 +108,17 @@ class Sandbox:
     def close(self):
         assert os.environ["HOME"] == str(self.home)
         daemon.stop()
+
+
+def labels_for(payload):
+    """The labels of the hooks that `init` registers for this payload's event."""
+    return next(event.labels() for event in EVENTS if event.name == payload["hook_event_name"])
+
+
+def contexts_of(replies):
+    """The contexts of those replies that have one."""
+    contexts = [reply.get("hookSpecificOutput", {}).get("additionalContext") for reply in replies]
+    return list(filter(None, contexts))
 
 
 def eventually(condition, seconds=15):

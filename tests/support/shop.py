@@ -89,3 +89,16 @@ SHOP = {
     "docs/deploying.md": "# Deploying\n\nBuild the image.\n\n## Rolling back\n\nRedeploy the previous image tag.\n",
     "pyproject.toml": '[project]\nname = "shop"\n',
 }
+
+
+_POSTING = """\
+def post_{0}(ledger, entry):
+    if entry.amount == 0:
+        raise ValueError("an entry of kind {0} needs an amount")
+    posted = ledger.append(entry.account, entry.amount * {1})
+    ledger.reconcile(entry.account, posted, rounding="half-even")
+    return posted
+"""
+# Too long for one hook.
+LEDGER = "\n\n".join(_POSTING.format(f"kind_{number}", number) for number in range(42))
+LEDGER_PROMPT = "Fix shop/ledger.py: posting an entry with a negative amount reconciles the ledger wrongly"

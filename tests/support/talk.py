@@ -3,34 +3,58 @@
 import difflib
 import json
 import uuid
+from dataclasses import replace
 
 from ctxroute.agents.claude import hooks as claude
+from support.sandbox import contexts_of, labels_for
 
 
-def in_process(dispatcher, environment):
-    """A stand-in for `Sandbox.hook` that needs no daemon."""
+def in_process(dispatcher, environment, parts=False):
+    """A stand-in for `Sandbox.hook`, or with `parts` for `Sandbox.hooks`, that needs no daemon."""
 
     def send(payload):
         event = claude.parse_event(json.dumps(payload).encode(), environment)
         return json.loads((event and claude.format_reply(event, dispatcher.respond(event))) or "{}")
 
-    return send
+    def send_to_all(payload):
+        count = len(labels_for(payload))
+        event = claude.parse_event(json.dumps(payload).encode(), environment)
+        if event is None:
+            return [{}] * count
+        event = replace(event, parts=count)
+        return [json.loads(claude.format_reply(event, each) or "{}") for each in dispatcher.respond(event).split(count)]
+
+    return send_to_all if parts else send
 
 
 class Talk:
-    """Each method returns the context that was added. `reply` holds the whole of the last answer."""
+    """Each method returns the context that was added. `reply` holds the whole of the last answer.
 
-    def __init__(self, sandbox, root, send=None, **common):
-        self.sandbox, self.root, self.send = sandbox, root, send or sandbox.hook
+    With `parts`, all of an event's hooks run, and `send` returns a list of replies. Their contexts are returned joined,
+    and kept apart in `contexts`; `reply` is the first hook's.
+    """
+
+    def __init__(self, sandbox, root, send=None, parts=False, **common):
+        self.sandbox = sandbox
+        self.root = root
+        self.parts = parts
+        self.send = send or (sandbox.hooks if parts else sandbox.hook)
         self.common = {"session_id": uuid.uuid4().hex, "prompt_id": uuid.uuid4().hex, **common}
         self.reply = {}
+        self.contexts = []
+        self.heard = ""  # all the context so far
+        self._output = ""
 
     def subagent(self, name):
-        return Talk(self.sandbox, self.root, self.send, **self.common | {"agent_id": name})
+        return Talk(self.sandbox, self.root, self.send, self.parts, **self.common | {"agent_id": name})
 
     def event(self, name, **fields):
-        self.reply = self.send(self.sandbox.payload(name, self.root, **self.common | fields))
-        return self.reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+        sent = self.send(self.sandbox.payload(name, self.root, **self.common | fields))
+        replies = sent if self.parts else [sent]
+        self.reply = replies[0]
+        self.contexts = contexts_of(replies)
+        self.heard += "\n".join(self.contexts)
+        return "\n".join(self.contexts)
 
     def say(self, prompt):
         self.common["prompt_id"] = uuid.uuid4().hex
@@ -56,7 +80,18 @@ class Talk:
     def shell(self, command):
         """Really runs it."""
         done = self.sandbox.run("sh", "-c", command, cwd=self.root, check=False)
+        self._output = done.stdout
         if done.returncode:
             error = f"Exit code {done.returncode}\n{done.stdout}{done.stderr}"
             return self.tool("PostToolUseFailure.Bash", {"command": command}, error=error)
         return self.tool("PostToolUse.Bash", {"command": command}, tool_response={"stdout": done.stdout})
+
+    def batch(self, *calls):
+        """The event after a batch. Each call is a tool's name, its input, and the text that the model got."""
+        entries = [{"tool_name": tool, "tool_input": given, "tool_response": output} for tool, given, output in calls]
+        return self.event("PostToolBatch.two-reads", tool_calls=entries)
+
+    def look(self, command):
+        """Runs a command as a batch of its own."""
+        self.shell(command)
+        return self.batch(("Bash", {"command": command}, self._output))

@@ -1,7 +1,7 @@
 """What happens in a conversation, whichever agent reports it, and what ctxroute answers."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ class Action(StrEnum):
     SHELL = "shell"
     DELEGATE = "delegate"
     PLAN = "plan"
+    PROPOSE = "propose"  # a plan, for the person to accept
     OTHER = "other"
 
 
@@ -54,7 +55,7 @@ class ToolCall:
     tool: str  # the agent's own name for it
     action: Action
     path: Path | None = None  # absolute
-    text: str = ""  # the command, the pattern, the new content, or a subagent's task
+    text: str = ""  # the command, the pattern, the new content, a subagent's task, or a proposed plan
     replaces: str = ""  # the text that an edit takes out
     agent_type: str = ""  # of the subagent to start
     todos: tuple[Todo, ...] = ()
@@ -81,6 +82,7 @@ class Event:
     deadline: float = float("inf")  # when the hook stops waiting, by `os.times().elapsed`
     model: str = ""
     window: int = 0  # the model's, in tokens
+    parts: int = 1  # how many hooks the host runs for this event, each of which carries one context
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +120,7 @@ class ToolsFinished(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Stopped(Event):
-    pass
+    answer: str = ""  # the agent's last message
 
 
 @dataclass(frozen=True)
@@ -130,16 +132,26 @@ class Reply:
     query: str = ""  # to route in place of the prompt
     about: str = ""  # a line for the plugin's log, in place of the first line of the text
     format: bool = False  # the hook is to run the project's formatter on the edited file
+    more: tuple[str, ...] = ()  # the contexts for hooks 2 and up, which reach the model in any order
 
     def is_well_formed(self) -> bool:
-        return all(isinstance(getattr(self, name), str) for name in _TEXTS)
+        """Whether a plugin may give this reply. The further parts are not for plugins to fill."""
+        return self.more == () and all(isinstance(getattr(self, name), str) for name in _TEXTS)
+
+    def split(self, parts: int) -> "list[Reply]":
+        """One reply for each of so many hooks. Contexts that no hook is left for are dropped."""
+        contexts = () if self.deny else self.more
+        replies = [replace(self, more=()), *map(Reply, contexts)]
+        padding = [Reply()] * parts
+        return (replies + padding)[:parts]
 
     @staticmethod
     def joined(replies: "list[Reply]") -> "Reply":
         texts: dict[str, Any] = {
             name: "\n\n".join(filter(None, (getattr(r, name) for r in replies))) for name in _TEXTS
         }
-        return Reply(**texts, format=any(reply.format for reply in replies))
+        more = tuple(context for reply in replies for context in reply.more)
+        return Reply(**texts, format=any(reply.format for reply in replies), more=more)
 
 
 _TEXTS = ("context", "notice", "deny", "ask", "query", "about")

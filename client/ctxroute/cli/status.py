@@ -8,7 +8,7 @@ from ctxroute.agents.claude.settings import local_settings, user_settings
 from ctxroute.cli.shared import as_json_option, current_place, warn_of_settings
 from ctxroute.config import switches
 from ctxroute.control import daemon
-from ctxroute.doctor.registration import plugin_launcher, read_layers
+from ctxroute.doctor.registration import check_parts, plugin_launcher, read_layers
 from ctxroute.install import claude
 from ctxroute.repo.sources import MAX_BYTES
 
@@ -21,7 +21,10 @@ def status(as_json: bool) -> None:
     warn_of_settings(root)
     settings = [user_settings(), *([local_settings(root)] if root else [])]
     installed = [str(path) for path in settings if claude.is_installed(path)]
-    installed += ["the Claude Code plugin"] if plugin_launcher(read_layers(root)) else []
+    layers = read_layers(root)
+    installed += ["the Claude Code plugin"] if plugin_launcher(layers) else []
+    for finding in filter(None, map(check_parts, layers)):
+        click.echo(f"Warning: {finding.detail}. {finding.fix}", err=True)
     off = switches.why_off_in_shell(root)
     try:
         report, trouble = daemon.call("/status", seconds=3), None

@@ -19,7 +19,7 @@ PROJECT_FILE = ".ctxroute.toml"
 
 @dataclass(frozen=True)
 class Settings:
-    budget_tokens: int = 2000
+    budget_tokens: int = 8000
     model: str = "minishlab/potion-code-16M-v2"
     idle_minutes: float = 120
     compression: str = "local"
@@ -58,7 +58,7 @@ def _is_words(value: Any) -> bool:
 
 
 _RULES = {
-    "budget_tokens": _Rule("a whole number from 100 to 2000", lambda v: type(v) is int and 100 <= v <= 2000, True),
+    "budget_tokens": _Rule("a whole number from 100 to 8000", lambda v: type(v) is int and 100 <= v <= 8000, True),
     "model": _Rule('a hub name, a folder or "none"', lambda v: type(v) is str and bool(v.strip())),
     "idle_minutes": _Rule("a number above 0", lambda v: type(v) in (int, float) and v > 0),
     "compression": _Rule('"local" or "anthropic"', _matching("local|anthropic")),

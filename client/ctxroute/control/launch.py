@@ -13,7 +13,7 @@ from ctxroute import locations
 from ctxroute.config import switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.storage import private_folder
-from ctxroute.transport import FORWARDED
+from ctxroute.transport import FORWARDED, PART_VARIABLE
 
 FIRST_RETRY_SECONDS = 5
 LAST_RETRY_SECONDS = 600
@@ -72,7 +72,9 @@ def agent_environment() -> dict[str, str]:
 
 
 def daemon_environment() -> dict[str, str]:
-    return {k: v for k, v in os.environ.items() if k.upper() in _KEPT_NAMES or k.startswith(_KEPT_PREFIXES)}
+    kept = {k: v for k, v in os.environ.items() if k.upper() in _KEPT_NAMES or k.startswith(_KEPT_PREFIXES)}
+    kept.pop(PART_VARIABLE, None)
+    return kept
 
 
 def spawn(root: Path | None = None) -> None:

@@ -15,7 +15,7 @@ from ctxroute.doctor.finding import Finding
 from ctxroute.doctor.firing import fire
 from ctxroute.doctor.registration import Layer, check_registration, plugin_launcher, read_layers
 from ctxroute.errors import CtxrouteError
-from ctxroute.install.hooks import hook_command, is_live
+from ctxroute.install.hooks import hook_command, is_live, without_label
 from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.project import marked_root
 
@@ -129,7 +129,12 @@ def _check_service() -> Iterator[Finding]:
 
 def _fire_hooks(layers: list[Layer], launcher: Path | None, daemon_is_up: bool) -> Iterator[Finding]:
     # A repository can bring settings of its own, and must not get a command run by making it look like ours.
-    commands = {each for layer in layers for each in layer.commands() if layer.is_users or each == hook_command()}
+    commands = {
+        command
+        for layer in layers
+        for command in map(without_label, layer.commands())
+        if layer.is_users or command == hook_command()
+    }
     for command in sorted(filter(is_live, commands)):
         yield fire(command, "Run `scripts/install` in your clone, then `ctxroute init`.", daemon_is_up)
     if launcher and not any(is_live(command) for layer in layers for command in layer.commands()):

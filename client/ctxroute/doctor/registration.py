@@ -16,7 +16,7 @@ from ctxroute.agents.fields import field, items, text
 from ctxroute.doctor.finding import Finding
 from ctxroute.errors import CtxrouteError
 from ctxroute.install import settings_file
-from ctxroute.install.hooks import EVENTS, hook_command, is_live, is_ours
+from ctxroute.install.hooks import EVENTS, hook_command, is_live, is_ours, label_of, without_label
 from ctxroute.install.settings_file import AgentSettings
 
 # The host ignores a whole file over one value of the wrong type.
@@ -38,6 +38,10 @@ class Layer:
         names = [event] if event else [each.name for each in EVENTS]
         groups = [group for name in names for group in items(self.settings, "hooks", name)]
         return set(filter(is_ours, (text(handler, "command") for group in groups for handler in items(group, "hooks"))))
+
+    def labels(self, event: str) -> set[str]:
+        """The labels of our hooks for one event."""
+        return set(map(label_of, self.commands(event)))
 
 
 def read_layers(root: Path | None) -> list[Layer]:
@@ -73,25 +77,49 @@ def check_registration(layers: list[Layer], has_plugin: bool) -> Iterator[Findin
     yield from _check_doubles(holders)
 
 
+def check_parts(layer: Layer) -> Finding | None:
+    """What is wrong with the number of our hooks for each event that has any, if anything is."""
+    differing = [event for event in EVENTS if layer.labels(event.name) not in (set(), set(event.labels()))]
+    if not differing:
+        return None
+    names = ", ".join(event.name for event in differing)
+    if all(layer.labels(event.name) == {""} for event in differing):
+        detail = f"{layer.path} has the hooks of an earlier version, which carry less code"
+        return Finding("hooks", "warn", detail, _reinstall(layer))
+    return Finding("hooks", "fail", f"{layer.path} has the wrong number of hooks for {names}", _reinstall(layer))
+
+
+def _reinstall(layer: Layer) -> str:
+    return "Run `ctxroute init`." if layer.is_users else "Run `ctxroute init --project`."
+
+
 def _check_hooks(layer: Layer) -> Finding:
-    fix = "Run `ctxroute init`." if layer.is_users else "Run `ctxroute init --project`."
+    fix = _reinstall(layer)
     if missing := [event.name for event in EVENTS if not layer.commands(event.name)]:
         return Finding("hooks", "fail", f"{layer.path} lacks {', '.join(missing)}", fix)
     if not all(map(is_live, layer.commands())):
         return Finding("hooks", "fail", f"{layer.path} names an installation that is gone", fix)
-    if layer.commands() != {hook_command()}:
+    if finding := check_parts(layer):
+        return finding
+    if set(map(without_label, layer.commands())) != {hook_command()}:
         return Finding("hooks", "warn", f"{layer.path} runs another installation or version", fix)
     return Finding("hooks", "ok", str(layer.path))
 
 
 def _check_doubles(holders: list[Layer]) -> Iterator[Finding]:
-    # The host runs identical commands once.
-    if len({command for layer in holders for command in layer.commands() if is_live(command)}) > 1:
+    if any(_is_answered_twice(event.name, holders) for event in EVENTS):
         places = " and ".join(str(layer.path) for layer in holders)
         fix = "Run `ctxroute uninstall --project`, then `ctxroute init`."
         yield Finding("duplicates", "fail", f"different hooks in {places} each send the same code", fix)
     elif holders:
         yield Finding("duplicates", "ok", "none")
+
+
+def _is_answered_twice(event: str, holders: list[Layer]) -> bool:
+    """Whether two different commands fetch the same part. The host runs identical commands once."""
+    commands = {command for layer in holders for command in layer.commands(event) if is_live(command)}
+    numbers = {label_of(command).partition("/")[0] or "1" for command in commands}
+    return len(numbers) < len(commands)
 
 
 def _in_force(layers: list[Layer], *keys: str) -> Path | None:

@@ -12,10 +12,10 @@ Handler = dict[str, Any]
 
 def with_ours(settings: AgentSettings, events: Iterable[HookedEvent] | None = None, agent: str = "") -> AgentSettings:
     """By default, Claude Code's hooks."""
-    command = f"export CTXROUTE_AGENT={agent}; {hook_command()}" if agent else hook_command()
+    prefix = f"export CTXROUTE_AGENT={agent}; " if agent else ""
     wanted: dict[str, list[Group]] = {}
     for event in events or EVENTS:
-        wanted.setdefault(event.name, []).append(_group(event, command))
+        wanted.setdefault(event.name, []).append(_group(event, prefix))
     return _with_exactly(settings, wanted)
 
 
@@ -32,9 +32,10 @@ def has_ours(settings: AgentSettings) -> bool:
     )
 
 
-def _group(event: HookedEvent, command: str) -> Group:
-    handler = {"type": "command", "command": command, "timeout": event.timeout}
-    return {"matcher": event.matcher, "hooks": [handler]} if event.matcher else {"hooks": [handler]}
+def _group(event: HookedEvent, prefix: str) -> Group:
+    commands = [prefix + hook_command(label) for label in event.labels()]
+    handlers = [{"type": "command", "command": command, "timeout": event.timeout} for command in commands]
+    return {"matcher": event.matcher, "hooks": handlers} if event.matcher else {"hooks": handlers}
 
 
 def _with_exactly(settings: AgentSettings, wanted: dict[str, list[Group]]) -> AgentSettings:

@@ -113,7 +113,10 @@ class Visibility:
         if path.startswith("../") or "/../" in path or "\0" in path:
             return Hidden.OUTSIDE
         if path.startswith("/"):
-            return self._judge_elsewhere(Path(path))
+            folder, name = os.path.split(path)
+            # A link and its target may lie in different projects.
+            places = dict.fromkeys([os.path.realpath(path), os.path.join(os.path.realpath(folder), name)])
+            return next(filter(None, (self._judge_elsewhere(Path(place)) for place in places)), None)
         if path.count("/") > MAX_DEPTH:
             return Hidden.UNKNOWN
         if self._denied.covers(path):
@@ -125,9 +128,9 @@ class Visibility:
 
     def _judge_elsewhere(self, path: Path) -> Hidden | None:
         """An absolute path lies in another project, which has rules of its own, or in none."""
-        root = marked_root(path.parent) or path.parent.resolve()
+        root = marked_root(path.parent) or path.parent
         theirs = Visibility(root, replace(self.place, start=self.place.start or self.root))
-        return theirs.why_hidden(os.path.relpath(os.path.realpath(path), root))
+        return theirs.why_hidden(os.path.relpath(path, root))
 
     def _judge_by_project(self, path: str) -> Hidden | None:
         boundary = self._boundary(path.rpartition("/")[0])

@@ -12,6 +12,7 @@ HEAD_CHARS = 8000
 TAIL_CHARS = 4000
 TITLE_CHARS = 300
 MAX_MENTIONS = 60
+MAX_TAG_CHARS = 400
 
 _HOST_MESSAGE = (
     "<task-notification>",
@@ -22,6 +23,16 @@ _HOST_MESSAGE = (
     "<bash-",
 )
 _COMMAND = re.compile(r"/[\w:-]+(?=\s|$)")
+_EDITOR_TAG = re.compile(r"<(ide_\w{1,30})>.*?(?:</\1>|\Z)", re.DOTALL)
+# How the agent is to go about it, which says nothing of where.
+_MANNER = re.compile(
+    r"(?:do ?n['’o]?t|no need to|without) (?:writ|chang|edit|modify|touch|implement|mak)(?:e|ing)? (?:any |the )?"
+    r"(?:code|files?|changes|edits|anything)(?: (?:just )?yet| for now)?(?=\s*(?:[.,;!)]|$))"
+    r"|\b(?:ultrathink|think (?:hard(?:er)?|step by step))\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Its words would lead to the code that talks to that site.
+_TRACKER_LINK = re.compile(r"https?://\S{1,200}?/(?:pull|issues?|merge_requests|actions/runs|commit)/\S+")
 _HTML_COMMENT = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 _CODE_LINE = re.compile(r"\s{4}|\t|>>>|\.\.\. |\$ |In \[|\s*(?:at |File \")|.*[;{}]\s*$|\s*[\w.\[\]]+ ?= ?\S")
 _CODE_NAME = re.compile(r"`([^`\n]{1,100})`|\b(\w+(?:(?:\.|::|#|->)\w+)+|\w+(?=\())", re.ASCII)
@@ -55,6 +66,8 @@ class Query:
     words: Counter[str]  # every word as it was written
     names: frozenset[str]  # words written as code: in backticks, dotted, called, or compound
     mentions: tuple[Mention, ...]
+    is_command: bool  # it began with a slash command, which is not part of the text
+    in_editor: str  # what the editor put before it about the open file
 
 
 def is_from_host(prompt: str) -> bool:
@@ -63,19 +76,33 @@ def is_from_host(prompt: str) -> bool:
 
 
 def parse_query(prompt: str) -> Query:
-    text = _request(prompt)
-    prose, code = _prose_and_code(text)
-    words = Counter(WORD.findall(text))
+    in_editor = " ".join(tag[0][:MAX_TAG_CHARS] for tag in _EDITOR_TAG.finditer(prompt))
+    typed = _EDITOR_TAG.sub("", prompt).strip().removeprefix("\ufeff")
+    text = _request(typed)
+    about = _TRACKER_LINK.sub("", _MANNER.sub("", text))
+    prose, code = _prose_and_code(about)
+    words = Counter(WORD.findall(about))
     written_as_code = WORD.findall(" ".join(quoted or dotted for quoted, dotted in _CODE_NAME.findall(text)))
     names = frozenset((*written_as_code, *filter(is_compound, words))) - STOP_WORDS
-    title = text.partition("\n")[0][:TITLE_CHARS]
+    title = about.strip(" .,;!\n").partition("\n")[0][:TITLE_CHARS]
     in_prose, in_code = _count(prose), _count(code)
-    return Query(text, title, in_prose + in_code, _count(title), in_prose, in_code, words, names, _mentions(text))
+    return Query(
+        text,
+        title,
+        in_prose + in_code,
+        _count(title),
+        in_prose,
+        in_code,
+        words,
+        names,
+        mentions_in(about),
+        bool(_COMMAND.match(typed)),
+        in_editor,
+    )
 
 
-def _request(prompt: str) -> str:
+def _request(text: str) -> str:
     """The part of the prompt that the person wrote about their work."""
-    text = prompt.strip().removeprefix("\ufeff")
     if is_from_host(text):
         return ""
     if command := _COMMAND.match(text):
@@ -105,7 +132,8 @@ def _count(text: str) -> Counter[str]:
     return Counter([term for word in WORD.findall(text) for term in _cached_terms(word)])
 
 
-def _mentions(text: str) -> tuple[Mention, ...]:
+def mentions_in(text: str) -> tuple[Mention, ...]:
+    """The words that may be paths or modules, in order."""
     found = _PATH.findall(text) + [match for match in _QUOTED_PATH.findall(text) if " " in match[1]]
     if not text.isascii():
         found += [match for match in _ACCENTED_PATH.findall(text) if not match[1].isascii()]

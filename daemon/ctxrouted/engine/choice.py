@@ -12,15 +12,15 @@ from ctxroute.text.query import Query
 from ctxroute.text.terms import terms_in
 from ctxrouted.engine.engine import Engine
 from ctxrouted.engine.project import NotReady, Project, require_access
-from ctxrouted.engine.routing import Request, route
+from ctxrouted.engine.routing import Request, situation_of
 from ctxrouted.engine.sessions import Session
 from ctxrouted.memory import registry
-from ctxrouted.pack.packer import NEEDS_CODE
 
 MAX_CANDIDATES = 6  # each has to be loaded
 WAIT_SECONDS = 0.3
 NAMED_MERIT = 3.0
 LEARNED_MERIT = 2.0
+ABOUT_CODE = 0.65  # past even odds, since the choice holds for the whole conversation
 
 
 def root_for(engine: Engine, session: Session, event: Event, query: Query | None) -> Path | None:
@@ -62,10 +62,12 @@ def _choose(projects: list[Project], query: Query) -> Path | None:
     for project in projects:
         merits[project.root] = NAMED_MERIT * _is_named(project.root, query)
         with contextlib.suppress(NotReady):
-            routed = route(project.view(max(deadline - time.monotonic(), 0)), Request(query), project.memory)
-            is_learned = bool(routed.signals and (routed.signals.topic or routed.signals.keyword))
-            if routed.ranking.needs_code >= NEEDS_CODE:
-                merits[project.root] += routed.ranking.needs_code * routed.ranking.fit + LEARNED_MERIT * is_learned
+            view = project.view(max(deadline - time.monotonic(), 0))
+            situation = situation_of(view, Request(query), project.memory)
+            match = situation.trail.request
+            merits[project.root] += LEARNED_MERIT * bool(situation.remembered.topic or situation.remembered.keyword)
+            if match.about_code >= ABOUT_CODE:
+                merits[project.root] += match.about_code * match.fit
     best = max(merits, key=lambda root: merits[root])
     return best if merits[best] > 0 else None
 

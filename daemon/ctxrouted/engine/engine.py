@@ -23,6 +23,7 @@ from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.index.workers import Workers
 from ctxrouted.memory.memory import Memory
 from ctxrouted.memory.store import Store, default_path
+from ctxrouted.rank.forecast import Models
 from ctxrouted.tuning import give_back_memory
 
 MAX_PROJECTS = 16
@@ -38,7 +39,8 @@ class _Loaded:
 
 
 class Engine:
-    def __init__(self, store: Store | None = None) -> None:
+    def __init__(self, store: Store | None = None, ranker: Models | None = None) -> None:
+        self.ranker = ranker or Models()
         self.loader = Loader(Cache(Path(locations.cache_folder(), "parsed.db")), Workers())
         self.models = ModelSource(load_settings().model, self._embed_all)
         self.memory = Memory(store or Store(default_path()))

@@ -8,9 +8,8 @@ from ctxroute.repo.roles import is_noise
 from ctxroute.repo.sources import Reader
 from ctxrouted.engine.routing import Routed
 from ctxrouted.engine.view import View
-from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.pack.plan import Tier
-from ctxrouted.rank.ranker import SHORTLIST
+from ctxrouted.rank.forecast import MAX_RANKED
 from ctxrouted.rank.reasons import Reason
 
 MAX_FILES = 10
@@ -40,13 +39,16 @@ def explain(routed: Routed, path: str | None) -> Explanation:
 
 def explained_files(routed: Routed, count: int, also: str | None = None) -> list[ExplainedFile]:
     """The best `count`, and any other that was sent."""
-    tiers, reasons = routed.packed.tiers, routed.ranking.reasons
-    return [
-        ExplainedFile(
-            path, round(ranked.probability, 4), tiers.get(path, Tier.COLD), reasons.of(path) if reasons else []
-        )
+    tiers = routed.packed.tiers
+    files = [
+        ranked
         for position, ranked in enumerate(routed.ranking.files)
-        if (path := ranked.file.path) == also or path in tiers or position < count
+        if position < count or ranked.file.path in tiers or ranked.file.path == also
+    ]
+    reasons = routed.ranking.reasons.of([ranked.file.path for ranked in files]) if routed.ranking.reasons else []
+    return [
+        ExplainedFile(ranked.file.path, round(ranked.probability, 4), tiers.get(ranked.file.path, Tier.COLD), own)
+        for ranked, own in zip(files, reasons, strict=True)
     ]
 
 
@@ -68,16 +70,14 @@ def _why_absent(view: View, path: str) -> str | None:
 
 
 def _why_ranked_so(path: str, routed: Routed) -> str:
-    ranking, packed = routed.ranking, routed.packed
-    if path in packed.tiers:
-        return "its code is sent" if packed.tiers[path] == Tier.HOT else "it is outlined or named, without its code"
-    if any(found.mention.attached and found.slot == routed.view.snapshot.slots[path] for found in ranking.named):
+    if routed.packed.tiers.get(path) == Tier.HOT:
+        return "its code is sent"
+    if path in routed.paths:
+        return "it is named, without its code"
+    slot = routed.view.snapshot.slots[path]
+    if any(found.mention.attached and found.slot == slot for found in routed.situation.trail.request.named):
         return "the prompt attaches it with @, so the agent has it already"
-    if ranking.needs_code < NEEDS_CODE:
-        return "nothing is sent, because the prompt does not seem to be about this code"
-    for position, ranked in enumerate(ranking.files, 1):
+    for position, ranked in enumerate(routed.ranking.files, 1):
         if ranked.file.path == path:
-            return (
-                f"it is number {position}, and at {ranked.probability:.1%} none of it is likely enough to earn its room"
-            )
-    return f"too little connects it with the prompt: it is not among the best {SHORTLIST} files"
+            return f"it is number {position}, and at {ranked.probability:.1%} it is not likely enough to earn its room"
+    return f"too little connects it with the prompt: it is not among the best {MAX_RANKED} files"

@@ -2,13 +2,12 @@
 
 import os
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ctxroute.agents.events import Place
-from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.project import require_root
@@ -21,23 +20,13 @@ from ctxrouted.memory.activity import Access, Kind, relative
 from ctxrouted.memory.notes.notebook import Notebook
 from ctxrouted.memory.project import ProjectMemory
 from ctxrouted.memory.store import Store
-from ctxrouted.pack.budget import Budget
-from ctxrouted.pack.packer import Audience
 
 # Long enough for a save to be indexed. After that the prompt goes on without the files that have changed.
 CATCH_UP_SECONDS = 0.15
-SPANS_PER_RESULT = 3
 
 
 class NotReady(CtxrouteError):
     """The project has no index that may be used yet."""
-
-
-@dataclass(frozen=True)
-class Match:
-    path: str
-    score: float
-    spans: tuple[tuple[int, int], ...]  # first and last lines, best first
 
 
 @dataclass
@@ -79,7 +68,7 @@ class Project:
         """The index, after at most `seconds` for changes under way. Raises `NotReady` if there is none yet."""
         index = self.load()
         if snapshot := index.current(seconds):
-            return View(snapshot, self.visibility)
+            return View(snapshot, self.visibility, self.engine.ranker, is_current=index.is_current)
         raise NotReady(index.failure or "the index is being built")
 
     def wait_for_index(self, seconds: float, *, first_only: bool = False) -> bool:
@@ -90,7 +79,7 @@ class Project:
     def view_if_loaded(self) -> View | None:
         """The index as it stands, without loading it or keeping it loaded."""
         indexes = (index for index, _ in self.engine.loaded() if index.root == self.root and index.updated_at)
-        return next((View(index.builder.snapshot, self.visibility) for index in indexes), None)
+        return next((View(index.builder.snapshot, self.visibility, self.engine.ranker) for index in indexes), None)
 
     def uncommitted(self) -> tuple[str, ...] | None:
         """The changed and new paths, hidden ones too, if the index knows them for sure."""
@@ -108,20 +97,6 @@ class Project:
     def trial(self, prompt: str) -> Routed:
         """What a new conversation would get."""
         return self.route(Request(parse_query(prompt)))
-
-    def search(self, text: str, limit: int) -> list[Match]:
-        ranking = self.trial(text).ranking
-        matches = []
-        for ranked in ranking.files[:limit]:
-            spans = [(span.start, span.end) for span in ranking.spans if span.file is ranked.file]
-            matches.append(Match(ranked.file.path, round(ranked.probability, 6), tuple(spans[:SPANS_PER_RESULT])))
-        return matches
-
-    def code_for(self, text: str) -> str:
-        """The likeliest code, for someone who has asked for code."""
-        routed = self.trial(text)
-        budget = Budget(load_settings(self.root).budget_tokens)
-        return routed.view.pack(replace(routed.ranking, needs_code=1), budget, Audience()).text
 
     def record(self, session: str, path: str, kind: Kind) -> None:
         """Note that a conversation used a file."""

@@ -7,6 +7,7 @@ from ctxroute.text.query import parse_query
 from ctxrouted.arrays import Floats, largest, sums
 from ctxrouted.engine.symbols import heading
 from ctxrouted.engine.view import View
+from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.loader import File
 from ctxrouted.pack.budget import estimate_tokens
@@ -40,15 +41,17 @@ def centrality(view: View, query: str = "") -> tuple[Floats, dict[str, list[int]
     """PageRank by slot, personalised by the query if there is one; and the symbols that the query points to."""
     snapshot = view.snapshot
     is_source = snapshot.live & (snapshot.facts["role"] == Role.SOURCE)
-    ranking = view.rank(parse_query(query))
-    if not ranking.files:
+    match = view.match(parse_query(query))
+    if not match.spans:
         scores = snapshot.graph.uses.pagerank((is_source if is_source.any() else snapshot.live) * 1.0, steps=40)
         return scores * snapshot.live, {}
-    seeds, preferred = np.zeros(len(snapshot.files)), dict[str, list[int]]()
-    for ranked in ranking.files:
-        seeds[snapshot.slots[ranked.file.path]] = ranked.probability
-    for span in ranking.spans:
-        preferred.setdefault(span.file.path, []).extend([span.symbol] if span.symbol >= 0 else [])
+    seeds = np.zeros(len(snapshot.files))
+    preferred = {}
+    for path, share in match.files.shares(MAX_FILES).items():
+        seeds[snapshot.slots[path]] = share
+        spans = match.spans[path]
+        symbols = spans.file.document.spans[largest(spans.shares, 3), SpanColumn.SYMBOL].tolist()
+        preferred[path] = [symbol - 1 for symbol in symbols if symbol]
     return (
         QUERY_SHARE * seeds + (1 - QUERY_SHARE) * snapshot.graph.uses.pagerank(seeds, steps=40)
     ) * snapshot.live, preferred

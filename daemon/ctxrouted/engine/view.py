@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.roles import Role
-from ctxroute.text.query import Query
+from ctxroute.text.query import Mention, Query
 from ctxroute.text.terms import terms_in
 from ctxroute.text.wrapper import printable
 from ctxrouted.arrays import Ints
@@ -19,13 +18,15 @@ from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
 from ctxrouted.pack.budget import Budget
-from ctxrouted.pack.packer import Audience, Packed, Sources, pack
+from ctxrouted.pack.packer import Audience, Packed, Planner, pack
+from ctxrouted.pack.plan import Part, Window
 from ctxrouted.pack.render import numbered
-from ctxrouted.rank.memory_signals import MemorySignals
+from ctxrouted.pack.window import Sources
+from ctxrouted.rank.forecast import Models, forecast
+from ctxrouted.rank.match import Match, Scored, match, skim
 from ctxrouted.rank.names import NamedFile, look_up_mentions
-from ctxrouted.rank.network import Networks
-from ctxrouted.rank.ranker import rank
 from ctxrouted.rank.ranking import Ranking
+from ctxrouted.rank.situation import Situation
 
 MAX_DOCS = 12
 
@@ -33,10 +34,14 @@ MAX_DOCS = 12
 class View:
     """No method gives a hidden file, or a line that the disk no longer holds. Make one for each event or request."""
 
-    def __init__(self, snapshot: Snapshot, visibility: Visibility) -> None:
+    def __init__(
+        self, snapshot: Snapshot, visibility: Visibility, models: Models | None = None, *, is_current: bool = True
+    ) -> None:
         self.root = snapshot.root
         self.visibility = visibility
         self.snapshot = snapshot  # unfiltered, so for the engine's own modules only
+        self.is_current = is_current  # false while the index is known to be behind the disk
+        self._models = models or Models()
 
     def file(self, path: str) -> File | None:
         file = self.snapshot.file(path)
@@ -70,7 +75,7 @@ class View:
         """These lines, redacted and each after its number."""
         lines = self.lines(file)
         ranges = [(number, number) for number in sorted(set(numbers))]
-        return list(numbered(file.path, lines, ranges)) if lines else []
+        return numbered(file.path, lines, ranges) if lines else []
 
     def holders(self, field: Field, name: str) -> Iterator[File]:
         """The files that define a name, or that use it, in the order of their paths."""
@@ -104,26 +109,26 @@ class View:
             numbers = (n for n, line in enumerate(self.lines(file), 1) if text in line and pattern.search(line))
             yield from ((file, number) for number in islice(numbers, 1))
 
-    def mentioned(self, query: Query) -> list[tuple[File, NamedFile]]:
-        """The files whose paths the text names."""
-        return [(file, found) for found in look_up_mentions(self.snapshot, query) if (file := self.at(found.slot))]
+    def mentioned(self, mentions: Sequence[Mention]) -> list[tuple[File, NamedFile]]:
+        """The files that these mentions may mean."""
+        named = look_up_mentions(self.snapshot, mentions) if mentions else []
+        return [(file, found) for found in named if (file := self.at(found.slot))]
 
-    def rank(self, query: Query, signals: MemorySignals | None = None, networks: Networks | None = None) -> Ranking:
-        return rank(self.snapshot, query, self.visibility.hides, networks, signals)
+    def match(self, query: Query) -> Match:
+        return match(self.snapshot, query, self.visibility.hides, self._models.networks_for(self.snapshot))
 
-    def pack(
-        self,
-        ranking: Ranking,
-        budget: Budget,
-        audience: Audience,
-        pinned: Sequence[str] = (),
-        remarks: Sequence[str] = (),
-    ) -> Packed:
-        """The text for a ranking. `pinned` are the paths of files to send in any case."""
-        files = tuple(ranked for ranked in ranking.files if self.file(ranked.file.path))
-        spans = tuple(span for span in ranking.spans if self.file(span.file.path))
-        pinned_files = list(filter(None, map(self.file, pinned)))
-        return pack(self.root, replace(ranking, files=files, spans=spans), budget, audience, pinned_files, remarks)
+    def skim(self, query: Query) -> Scored:
+        """Evidence for a later forecast, which leaves out what is hidden by then."""
+        return skim(self.snapshot, query, self._models.networks_for(self.snapshot))
+
+    def forecast(self, situation: Situation) -> Ranking:
+        return forecast(self.snapshot, situation, self.visibility.hides, self._models.forests)
+
+    def pack(self, planner: Planner, budget: Budget, audience: Audience, remarks: Sequence[str] = ()) -> Packed:
+        def visible(room: int, window: Window) -> list[Part]:
+            return [part for part in planner(room, window) if self.file(part.file.path)]
+
+        return pack(self.root, visible, budget, audience, remarks)
 
     def _with_terms(self, text: str, role: Role) -> Ints:
         """The slots of this role's files that hold every term of the text."""

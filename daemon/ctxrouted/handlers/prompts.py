@@ -1,7 +1,9 @@
 """Answering a prompt, and learning from it."""
 
 import time
-from dataclasses import asdict
+from dataclasses import replace
+
+import msgspec
 
 from ctxroute import deadline
 from ctxroute.agents.events import PromptSubmitted, Reply
@@ -35,16 +37,16 @@ def answer(event: PromptSubmitted, context: EventContext, query: Query) -> Reply
     if routed is None:
         return Reply()
     project.memory.record(event.session, event.agent, event.turn, _mentions(routed), context.now)
-    context.routed_paths = tuple(routed.packed.tiers)
+    context.routed_paths = routed.paths
     context.session.routed = context.routed_paths or context.session.routed
     problems = (*routed.problems, *filter(None, [project.store.problem]))
-    return Reply(routed.packed.text, context.session.once(problems))
+    return replace(context.reply(routed), notice=context.session.once(problems))
 
 
 def _mentions(routed: Routed) -> list[Access]:
     """The files and the function that the person named. What ctxroute merely guessed warms nothing."""
     accesses = []
-    for found in routed.ranking.named:
+    for found in routed.situation.trail.request.named:
         if (file := routed.view.at(found.slot)) is None:
             continue
         line = found.mention.line
@@ -52,12 +54,14 @@ def _mentions(routed: Routed) -> list[Access]:
             shown = "" if line else "\n".join(routed.view.lines(file)[:ATTACHED_LINES])
             accesses.append(Access(file.path, Kind.READ, shown=shown))
         accesses.append(Access(file.path, Kind.MENTION, line, line))
-    named = [span for span in routed.ranking.spans if span.named][:1]
-    return accesses + [Access(span.file.path, Kind.MENTION, span.start, span.end) for span in named]
+    for ranked in routed.ranking.files[:1]:
+        if ranked.names_a_function:
+            accesses.append(Access(ranked.file.path, Kind.MENTION, *ranked.best_spans(1)[0]))
+    return accesses
 
 
 def _journal_entry(context: EventContext, query: Query, routed: Routed | None, note: Note | None) -> journal.Turn:
-    origins = known(routed.packed.tiers if routed else ()) | (note.all_origins if note else set())
+    origins = known(routed.paths if routed else ()) | (note.all_origins if note else set())
     return journal.Turn(
         project=str(context.project.root),
         at=context.now,
@@ -68,6 +72,6 @@ def _journal_entry(context: EventContext, query: Query, routed: Routed | None, n
         tokens=routed.packed.tokens if routed else 0,
         milliseconds=round(1000 * (time.time() - context.now), 1),
         needs_code=round(routed.ranking.needs_code, 3) if routed else 0,
-        files=[asdict(file) for file in explained_files(routed, JOURNAL_FILES)] if routed else [],
+        files=msgspec.to_builtins(explained_files(routed, JOURNAL_FILES)) if routed else [],
         origins="\n".join(sorted(origins)),
     )

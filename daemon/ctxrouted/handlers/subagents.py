@@ -38,5 +38,4 @@ class Subagents(Handler):
 
 def _brief(context: EventContext, task: ToolCall) -> Reply | None:
     del context.session.delegated[task.id]
-    routed = context.route(parse_query(task.text))
-    return Reply(routed.packed.text) if routed else None
+    return context.reply(context.route(parse_query(task.text)))

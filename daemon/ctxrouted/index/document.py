@@ -51,9 +51,19 @@ class Document:
     names: str  # a line for each symbol: its name, a tab, its owner
     imports: str  # a line for each
 
+    @property
+    def chars(self) -> int:
+        """Its size as sent."""
+        return int(self.spans[:, SpanColumn.CHARS].sum())
+
     def lines_of(self, key: int) -> Ints:
         first, last = self.offsets[self.keys.searchsorted(np.array([key, key + 1], np.uint32))]
         return self.lines[first:last]
+
+    def spans_within(self, first: int, last: int) -> list[int]:
+        """The indexes of the spans that hold any of these lines."""
+        starts, ends = self.spans[:, : SpanColumn.SYMBOL].astype(np.int64).T
+        return list(np.flatnonzero((starts <= last) & (ends >= first)).tolist())
 
     def symbol(self, index: int) -> Symbol:
         return _symbol(self.symbols[index].tolist(), self.names.split("\n", index + 1)[index])

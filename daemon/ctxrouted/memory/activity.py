@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolFinished
 from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.sources import Reader, decode, split_lines
 from ctxroute.text.programs import Purpose, purpose_of
 from ctxroute.text.shell import REDIRECT, Command, commands_in
 
@@ -56,7 +57,7 @@ def accesses_of(event: ToolFinished, root: Path) -> list[Access]:
     if call.action == Action.WRITE:
         return [Access(path, Kind.EDIT, *(result.lines or [(0, 0)])[0], call.text)]
     if call.action == Action.EDIT:
-        return [Access(path, Kind.EDIT, *lines) for lines in result.lines[:MAX_FILES] or [(0, 0)]]
+        return _edited(path, result.lines[:MAX_FILES], root)
     return []
 
 
@@ -66,6 +67,16 @@ def relative(absolute: str, root: Path) -> str | None:
         return None
     real = os.path.realpath(absolute)
     return real.removeprefix(f"{root}/") if real.startswith(f"{root}/") else None
+
+
+def _edited(path: str, ranges: Sequence[tuple[int, int]], root: Path) -> list[Access]:
+    """The agent knows what it wrote. With the line on either side, that joins what it had read of the file."""
+    if not ranges:
+        return [Access(path, Kind.EDIT)]
+    lines = split_lines(decode(Reader(root).read(path) or b""))
+    return [
+        Access(path, Kind.EDIT, first, last, "\n".join(lines[max(first - 2, 0) : last + 1])) for first, last in ranges
+    ]
 
 
 def _through_shell(command: Command, script: str, output: str, root: Path) -> list[Access]:

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ctxroute.text.query import Query, parse_query
 from ctxrouted.memory import touches, windows
+from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.heat import Touch
 from ctxrouted.memory.store import Store
+from ctxrouted.rank.situation import Trail, Use
 
 MAX_TOUCHES = 300
 
@@ -17,9 +20,32 @@ class Conversation:
 
     def __init__(self, store: Store, root: Path, session: str, agent: str) -> None:
         self._store = store
+        self.session = session
+        self.agent = agent
         self._agent = (root, session, agent)
         self.touches = deque(touches.of_agent(store, self._agent), MAX_TOUCHES)
         self.seen = windows.load(store, self._agent)
+        self.trail = Trail(turns=len({touch.turn for touch in self.touches}))
+        self.request = parse_query("")  # the latest, by which the trail began its turn
+        self._turns = list(dict.fromkeys(touch.turn for touch in self.touches))
+
+    def begin_turn(self, turn: str, request: Query) -> None:
+        self._turns = [*(each for each in self._turns[-MAX_TOUCHES:] if each != turn), turn]
+        self.request = request
+
+    def uses(self) -> dict[str, Use]:
+        """The files that the agent has read or edited."""
+        ages = {turn: age for age, turn in enumerate(reversed(self._turns))}
+        uses: dict[str, Use] = {}
+        for touch in self.touches:
+            if touch.kind in (Kind.READ, Kind.EDIT):
+                use = uses.setdefault(touch.path, Use())
+                use.turns_ago = ages.get(touch.turn, 0)
+                use.reads += touch.kind == Kind.READ
+                use.edits += touch.kind == Kind.EDIT
+                if touch.first or touch.kind == Kind.READ:
+                    use.ranges.append((touch.first, touch.last))
+        return uses
 
     def touch(self, touch: Touch) -> None:
         self.touches.append(touch)

@@ -20,10 +20,9 @@ from ctxrouted.memory.seen import hashes_of
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import Subject, Topics, subject_words
 from ctxrouted.memory.usage import Usage
-from ctxrouted.rank.memory_signals import MemorySignals
+from ctxrouted.rank.situation import Remembered
 
 MAX_CONVERSATIONS = 64  # kept in memory; the others are read back when they stir
-UNCOMMITTED_HEAT = 0.7  # as much as an edit half a day ago
 MAX_UNCOMMITTED = 50  # more is a reformat or a new repository, not work in hand
 
 
@@ -65,39 +64,29 @@ class ProjectMemory:
             conversation = self.conversation(session, agent)
             for access in accesses:
                 conversation.touch(Touch(now, turn, access.path, access.kind, access.first, access.last))
-                self._usage.add(f"{session} {turn}", access.path, access.kind, now)
+                self._usage.add(session, turn, access.path, access.kind)
                 self._identities.remember(access.path, self._snapshot)
                 if access.shown:
                     conversation.see(access.path, hashes_of(split_lines(access.shown)), turn, now)
                 if access.kind == Kind.EDIT and session in self._subjects:
                     self.topics.edited(self._subjects[session], access.path, now)
 
-    def signals(
+    def recall(
         self, conversation: Conversation | None, query: Query, uncommitted: Sequence[str], now: float
-    ) -> MemorySignals:
-        """What is remembered that bears on this prompt."""
+    ) -> Remembered:
+        """What is remembered that bears on this request."""
         keywords = load_keywords(self.root)
         with self.lock:
-            own = list(conversation.touches) if conversation else []
-            lasting = self._usage.lasting_heat(now)
+            uses = conversation.uses() if conversation else {}
+            popularity, lately, others = self._usage.elsewhere(conversation.session if conversation else "")
             topics: defaultdict[str, float] = defaultdict(float)
             for topic, likeness in self.topics.matches(subject_words(query), now):
                 for path in topic.files:
                     topics[path] = max(topics[path], likeness * topic.confidence_at(now))
         if len(uncommitted) <= MAX_UNCOMMITTED:
-            lasting |= {path: max(lasting.get(path, 0), UNCOMMITTED_HEAT) for path in uncommitted}
-        edits = [touch for touch in own if touch.kind == Kind.EDIT]
-        return MemorySignals(
-            heat=heat_by_path(own, now),
-            edited=heat_by_path(edits, now),
-            edited_last=heat_by_path([touch for touch in edits if touch.turn == edits[-1].turn], now),
-            lasting=lasting,
-            topic=topics,
-            keyword=_keyword_matches(keywords.words, query),
-            declared=keywords.together,
-            places=[(touch.path, touch.first, touch.last, touch.heat(now)) for touch in own if touch.first],
-            companions=self._companions,
-        )
+            lately |= dict.fromkeys(uncommitted, 1.0)  # as if the conversation before had edited them
+        matched = _keyword_matches(keywords.words, query)
+        return Remembered(uses, popularity, lately, others, topics, matched, keywords.together, self._companions)
 
     def lasting_heat(self, now: float) -> dict[str, float]:
         """Each file's heat from all conversations."""
@@ -136,7 +125,7 @@ class ProjectMemory:
     def _load_usage(self) -> Usage:
         usage = Usage()
         for session, touch in touches.recent(self.store, self.root):
-            usage.add(f"{session} {touch.turn}", touch.path, touch.kind, touch.at)
+            usage.add(session, touch.turn, touch.path, touch.kind)
         return usage
 
 

@@ -26,11 +26,31 @@ class Seen:
     def holds(self, path: str, hashes: Iterable[int]) -> bool:
         return path in self._hashes and self._hashes[path].issuperset(hashes)
 
-    def keep_only(self, path: str, digest: bytes, lines: list[str]) -> None:
-        """Forget lines that the file no longer has. If they come back, the agent's latest copy will be without them."""
-        if self._digests.setdefault(path, digest) != digest and path in self._hashes:
-            self._digests[path], present = digest, set(hashes_of(lines))
+    def knows(self, path: str) -> bool:
+        """Whether anything of the file, if only its path, is in the window."""
+        return bool(self._hashes.get(path))
+
+    def holds_ranges(self, path: str, digest: bytes, lines: list[str], ranges: list[list[int]]) -> list[bool]:
+        """For each range of the file's present lines, counted from 1, whether the window has it."""
+        if not self._hashes.get(path):
+            self._digests[path] = digest
+            return [False] * len(ranges)
+        hashes = hashes_of(lines)
+        if self._digests.setdefault(path, digest) != digest:
+            # Forget lines that the file no longer has. If they come back, the agent's latest copy is without them.
+            self._digests[path] = digest
+            present = set(hashes)
             self._hashes[path] = {each for each in self._hashes[path] if each in present or each & _MARKER}
+        known = self._hashes[path]
+        singles = hashes[: len(lines)]
+        pairs = hashes[len(lines) :]
+        held = []
+        for start, end in ranges:
+            is_before_text = bool("".join(lines[end : end + 1]).strip())  # which was not shown with it
+            held.append(
+                known.issuperset(singles[start - 1 : end]) and known.issuperset(pairs[start - 1 : end - is_before_text])
+            )
+        return held
 
 
 def line_hash(line: str) -> int:

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-MAX_CHARS = 8000
+PART_CHARS = 9300  # the host takes 10,000 from each hook
+MAX_PARTS = 3
+SPARE_CHARS = 1300  # left in the shortest part, for what guardrails and plugins add
 CHARS_PER_TOKEN = 4  # the ceiling in characters follows the one in tokens at this rate
 
 # Counting these comes within about 8% of cl100k on source code.
@@ -17,7 +19,8 @@ def estimate_tokens(text: str) -> int:
 @dataclass(frozen=True)
 class Budget:
     tokens: int
+    parts: int = 1  # one for each hook that the host runs
 
     @property
     def chars(self) -> int:
-        return min(self.tokens * CHARS_PER_TOKEN, MAX_CHARS)
+        return min(self.tokens * CHARS_PER_TOKEN, self.parts * PART_CHARS - SPARE_CHARS)

@@ -1,22 +1,20 @@
-"""A ranking to the text that is injected. No line is sent that the disk does not hold at this moment."""
+"""A plan to the text that is injected. No line is sent that the disk does not hold at this moment."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ctxroute.repo.sources import Reader, decode, split_lines
-from ctxroute.text.wrapper import utf16_length, wrap
-from ctxrouted.index.loader import File, digest_of
-from ctxrouted.memory.seen import Seen, marker
-from ctxrouted.pack.budget import Budget, estimate_tokens
-from ctxrouted.pack.plan import Tier, plan
-from ctxrouted.pack.render import Excerpt, render
-from ctxrouted.pack.repeats import now_seen, without_repeats
-from ctxrouted.rank.ranking import Ranking
+from ctxroute.text.wrapper import CLOSING, OPENING, utf16_length, wrap
+from ctxrouted.memory.seen import Seen, hashes_of
+from ctxrouted.pack.budget import PART_CHARS, Budget, estimate_tokens
+from ctxrouted.pack.plan import Part, Tier, Window
+from ctxrouted.pack.render import Block, Excerpt, deal, pointers, render
+from ctxrouted.pack.window import NAMED, OUTLINED, AgentWindow, Sources
 
-NEEDS_CODE = 0.65  # past even odds: needless text costs more than a search that the agent makes itself
+Planner = Callable[[int, Window], list[Part]]  # given the room in characters
 
-_PINNED = marker("pinned")
+_ROOM_IN_PART = PART_CHARS - len(OPENING) - len(CLOSING) - 2
 
 
 @dataclass(frozen=True)
@@ -29,58 +27,57 @@ class Audience:
 
 @dataclass(frozen=True)
 class Packed:
-    text: str = ""
+    texts: tuple[str, ...] = ()  # one for each hook; each stands alone
     excerpts: tuple[Excerpt, ...] = ()
     tiers: dict[str, Tier] = field(default_factory=dict)  # of the files that the text shows or names
     stale: tuple[str, ...] = ()  # left out, because they have changed since they were indexed
     seen: dict[str, list[int]] = field(default_factory=dict)  # what it adds to the agent's window
     tokens: int = 0  # estimated
 
+    @property
+    def text(self) -> str:
+        return "\n".join(self.texts)
 
-def pack(
-    root: Path,
-    ranking: Ranking,
-    budget: Budget,
-    audience: Audience,
-    pinned: Sequence[File] = (),
-    remarks: Sequence[str] = (),
-) -> Packed:
-    """`remarks` are blocks of plain text that go last, within the same budget."""
-    ranking = ranking if ranking.needs_code >= NEEDS_CODE else Ranking()
-    pinned = [file for file in pinned if not audience.seen.holds(file.path, _PINNED)]
-    sources, chars = Sources(root), budget.chars - sum(map(len, remarks))
-    while chars > 0:
-        planned = [part for part in plan(ranking, chars, pinned) if sources.is_fresh(part.file)]
-        parts = without_repeats(planned, sources.lines, audience.seen)
-        blocks, excerpts = render(parts, sources.lines, audience.prefix)
-        text = wrap([*blocks, *remarks])
-        tokens = estimate_tokens(text)
-        used = max(utf16_length(text) / budget.chars, tokens / budget.tokens)
-        if used <= 1:
-            seen = now_seen(parts, excerpts, sources.lines)
-            for part in planned:
-                seen[part.file.path] += _PINNED if part.code and part.file in pinned else []
-            return Packed(
-                text, tuple(excerpts), {p.file.path: p.tier for p in parts}, tuple(sources.stale), seen, tokens
-            )
+
+def pack(root: Path, planner: Planner, budget: Budget, audience: Audience, remarks: Sequence[str] = ()) -> Packed:
+    """`remarks` are blocks of plain text that go with the code, within the same budget."""
+    sources = Sources(root)
+    window = AgentWindow(sources, audience.seen)
+    room = budget.chars - sum(map(len, remarks))
+    while room > 0:
+        parts, blocks, excerpts = _render(planner(room, window), sources, audience.prefix)
+        blocks += [*map(Block, remarks), *pointers(parts, audience.prefix, is_alone=not blocks and not remarks)]
+        texts = tuple(map(wrap, deal(blocks, _ROOM_IN_PART)))
+        tokens = sum(map(estimate_tokens, texts))
+        chars = sum(map(utf16_length, texts))
+        used = max(chars / budget.chars, tokens / budget.tokens)
+        if used <= 1 and len(texts) <= budget.parts:
+            tiers = {part.file.path: part.tier for part in parts}
+            return Packed(texts, tuple(excerpts), tiers, tuple(sources.stale), _seen(parts, excerpts, sources), tokens)
         # The plan counts characters, and only roughly. Dense text reaches the limit on tokens first.
-        chars = int(min(chars, len(text)) / used * 0.98)
+        room = int(min(room, chars) / max(used, 1) * 0.96)
     return Packed()
 
 
-class Sources:
-    """The lines of files that are still as they were indexed."""
+def _render(planned: list[Part], sources: Sources, prefix: str) -> tuple[list[Part], list[Block], list[Excerpt]]:
+    """The parts that come to anything, with their code."""
+    parts = []
+    blocks = []
+    excerpts = []
+    for part in planned:
+        own, shown = render(part, sources.lines[part.file.path], prefix) if part.spans else ([], [])
+        if own or part.pointer:
+            parts.append(part)
+            blocks += own
+            excerpts += shown
+    return parts, blocks, excerpts
 
-    def __init__(self, root: Path) -> None:
-        self.lines: dict[str, list[str]] = {}
-        self.stale: list[str] = []
-        self._reader = Reader(root)
 
-    def is_fresh(self, file: File) -> bool:
-        if file.path not in self.lines and file.path not in self.stale:
-            data = self._reader.read_any(file.path)
-            if data is None or digest_of(data) != file.digest:
-                self.stale.append(file.path)
-            else:
-                self.lines[file.path] = split_lines(decode(data))
-        return file.path in self.lines
+def _seen(parts: list[Part], excerpts: list[Excerpt], sources: Sources) -> dict[str, list[int]]:
+    """What sending these adds to the agent's window, by path."""
+    hashes: defaultdict[str, list[int]] = defaultdict(list)
+    for excerpt in excerpts:
+        hashes[excerpt.path] += hashes_of(sources.lines[excerpt.path][excerpt.start - 1 : excerpt.end])
+    for part in parts:
+        hashes[part.file.path] += NAMED + OUTLINED * part.with_outline
+    return hashes

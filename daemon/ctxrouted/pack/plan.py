@@ -1,30 +1,30 @@
-"""Choosing what to send: code when sure, an outline when fairly sure, a path when unsure."""
+"""Choosing what to send. Each choice is a bet: rounds that the agent is spared, against text that it did not need."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
+from typing import Protocol
 
+import numpy as np
+
+from ctxrouted.arrays import Bools, Floats
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
-from ctxrouted.rank.ranking import RankedSpan, Ranking
+from ctxrouted.pack.stakes import ROUND_CHARS, Stakes
+from ctxrouted.pack.units import MAX_UNIT_CHARS, best_units
+from ctxrouted.rank.ranking import RankedFile, Ranking
 
-# A span is sent whole if its probability per thousand characters reaches this.
-HOT_DENSITY = 0.008
-# Beside a function that the prompt names, the bar rises by up to this much, with how sure we are of that function.
-BESIDE_NAMED_DENSITY = 0.1
-NAMED_PROBABILITY = 0.1
-OUTLINE_PROBABILITY = 0.004  # of a span, for its signature
-OUTLINE_FILE_PROBABILITY = 0.05
-RELATED_PROBABILITY = 0.015  # of a file, for its path
+HEADER_CHARS = 45  # beside the path
+OUTLINE_CHARS = 900
+FRAME_CHARS = 140
 SMALL_FILE_CHARS = 1200
-SMALL_FILE_PROBABILITY = 0.7
-MAX_OUTLINE_SPANS = 4
-MAX_RELATED = 4
+MIN_REST_CHARS = 300  # of a file that the agent may have read in part
+WHOLE_RATIO = 1.15
+OUTLINE_PROBABILITY = 0.5
+SHARED_WITH_PINS = 0.1  # from this probability of the best file, pinned ones get half the room
 
-FRAME_CHARS = 160
-HEADER_CHARS = 30  # beside the path
-SIGNATURE_CHARS = 70
+
+Place = tuple[File, int]  # a span, by its index
 
 
 class Tier(StrEnum):
@@ -38,97 +38,148 @@ class Part:
     """One file's share of the reply."""
 
     file: File
-    code: list[RankedSpan] = field(default_factory=list)
-    outline: list[RankedSpan] = field(default_factory=list)
-    pointer: RankedSpan | None = None
+    spans: tuple[int, ...] = ()  # the indexes of those to send, in order
+    with_outline: bool = False
+    pointer: tuple[int, int] | None = None  # the lines to name, if no code is sent
 
     @property
     def tier(self) -> Tier:
-        return Tier.HOT if self.code else Tier.WARM
+        return Tier.HOT if self.spans else Tier.WARM
+
+    @property
+    def chars(self) -> int:
+        code = int(self.file.document.spans[list(self.spans), SpanColumn.CHARS].sum())
+        headers = 1 + int((np.diff(self.spans) > 1).sum())
+        return (
+            code + headers * (len(self.file.path) + HEADER_CHARS * bool(code) + 12) + OUTLINE_CHARS * self.with_outline
+        )
 
 
-def plan(ranking: Ranking, chars: int, pinned: Sequence[File] = ()) -> list[Part]:
-    """The parts, best file first, that should come to about `chars` characters at most."""
-    parts = {file.path: Part(file) for file in (*(ranked.file for ranked in ranking.files), *pinned)}
-    room = chars - FRAME_CHARS
-    fixed = _pinned(pinned, room // 2 if ranking.files else room)
-    room -= sum(map(_cost, fixed))
-    taken = {(span.file.path, span.start) for span in fixed}
-    spans = [span for span in _with_small_file_whole(ranking) if (span.file.path, span.start) not in taken]
-    chosen = _code(spans, room)
-    room -= sum(map(_cost, chosen))
-    for span in fixed + chosen:
-        parts[span.file.path].code.append(span)
-    related = 0
-    for ranked in ranking.files:
-        part = parts[ranked.file.path]
-        if part.code or ranked.probability < RELATED_PROBABILITY:
+class Window(Protocol):
+    """What the agent has already."""
+
+    def lacks(self, file: File) -> Bools:
+        """For each span, whether it may be sent: the agent does not have it, and the disk still does."""
+
+    def has_path(self, file: File) -> bool: ...
+
+    def has_outline(self, file: File) -> bool: ...
+
+
+def plan(ranking: Ranking, room: int, window: Window, stakes: Stakes, pinned: Sequence[File] = ()) -> list[Part]:
+    """The parts, best first, that should come to about `room` characters at most."""
+    room -= FRAME_CHARS
+    parts = _pinned(pinned, room // 2 if ranking.needs_code >= SHARED_WITH_PINS else room, window)
+    room -= sum(part.chars for part in parts)
+    files = [ranked for ranked in ranking.files if ranked.file not in pinned and _has_words(ranked.file)]
+    likely = [ranked for ranked in files if ranked.probability >= stakes.code_probability]
+    stakes = stakes.in_view_of(ranking)
+    for ranked in sorted(likely, key=lambda each: -each.probability - each.to_change):
+        if part := _code(ranked, room, window, stakes):
+            parts.append(part)
+            room -= part.chars
+    sent = {part.file for part in parts}
+    least = max(stakes.path_probability, stakes.path_share * ranking.needs_code)
+    others = [ranked for ranked in files if ranked.file not in sent and ranked.probability >= least]
+    return parts + _paths(others, room, window, stakes, is_alone=not parts)
+
+
+def take(places: Iterable[Place], room: int, window: Window) -> list[Part]:
+    """These spans, in this order and as far as they fit."""
+    chosen: dict[File, list[int]] = {}
+    room -= FRAME_CHARS
+    for file, span in places:
+        chars = Part(file, (span,)).chars
+        if chars <= room and span not in chosen.get(file, ()) and window.lacks(file)[span]:
+            chosen.setdefault(file, []).append(span)
+            room -= chars
+    return [Part(file, tuple(sorted(spans))) for file, spans in chosen.items()]
+
+
+def _has_words(file: File) -> bool:
+    return bool(file.document.spans[:, SpanColumn.TERMS].any())
+
+
+def _code(ranked: RankedFile, room: int, window: Window, stakes: Stakes) -> Part | None:
+    """The file whole if that is worth it and fits, else the functions that are."""
+    file = ranked.file
+    waste = stakes.waste * (1 - ranked.probability)
+    worth = ROUND_CHARS * (stakes.soon * ranked.soon + stakes.later * ranked.probability)
+    gains = _gains(ranked, worth, waste, stakes)
+    affordable = (worth - stakes.file_chars) / (waste + stakes.surplus)  # characters
+    has_pieces = gains.clip(0).sum() > stakes.file_chars
+    if not has_pieces and affordable < (MIN_REST_CHARS if ranked.is_known else file.document.chars):
+        return None  # before the file is read from the disk
+    lacking = window.lacks(file)
+    whole = Part(file, tuple(lacking.nonzero()[0].tolist()))
+    spans = best_units(file.document, gains, lacking, room - OUTLINE_CHARS, _header_chars(file)) if has_pieces else ()
+    pieces = Part(file, spans, ranked.probability >= OUTLINE_PROBABILITY and not window.has_outline(file))
+    # Pieces of a file that is not much larger would only make the agent read it.
+    most = max(affordable, pieces.chars * WHOLE_RATIO + SMALL_FILE_CHARS * ranked.probability if spans else 0)
+    if whole.spans and whole.chars <= min(room, most):
+        return whole
+    return pieces if spans else None
+
+
+def _gains(ranked: RankedFile, worth: float, waste: float, stakes: Stakes) -> Floats:
+    """What each span is expected to gain, in characters."""
+    chars: Floats = ranked.file.document.spans[:, SpanColumn.CHARS].astype(np.float64)
+    won: Floats = np.zeros(len(chars))
+    lost = chars
+    if ranked.read is not None:
+        read_chars = max(stakes.read_chars, stakes.read_share * float(chars @ ranked.read))
+        won = chars * ranked.read * worth / read_chars
+        lost = chars * (waste + stakes.aside * (1 - ranked.read))
+    elif ranked.sought is not None:
+        rounds = (stakes.edit_site * ranked.to_change + stakes.subject * ranked.probability**3) * ranked.sought
+        if ranked.names_a_function:
+            rounds += stakes.named * ranked.probability * chars * ranked.named / (chars @ ranked.named)
+        won = ROUND_CHARS * rounds
+    return won - lost
+
+
+def _header_chars(file: File) -> int:
+    return len(file.path) + HEADER_CHARS
+
+
+def _top(file: File, wanted: Bools, room: int) -> Part | None:
+    """The first of the wanted spans, as many as fit."""
+    spans = wanted.nonzero()[0]
+    fitting = spans[file.document.spans[spans, SpanColumn.CHARS].cumsum() + _header_chars(file) <= room]
+    return Part(file, tuple(fitting.tolist())) if len(fitting) else None
+
+
+def _paths(files: list[RankedFile], room: int, window: Window, stakes: Stakes, is_alone: bool) -> list[Part]:
+    """Paths cost next to nothing, and spare a search."""
+    parts: list[Part] = []
+    total = 0.0
+    for ranked in files:
+        if len(parts) == stakes.max_paths:
+            break
+        if ranked.is_known or window.has_path(ranked.file):
             continue
-        own = [span for span in spans if span.file is ranked.file]
-        likely = [s for s in own if s.symbol >= 0 and s.probability >= OUTLINE_PROBABILITY][:MAX_OUTLINE_SPANS]
-        cost = len(ranked.file.path) + HEADER_CHARS
-        if likely and ranked.probability >= OUTLINE_FILE_PROBABILITY and cost + SIGNATURE_CHARS * len(likely) <= room:
-            part.outline.extend(likely)
-            room -= cost + SIGNATURE_CHARS * len(likely)
-        elif own and related < MAX_RELATED and cost <= room:
-            parts[ranked.file.path] = Part(ranked.file, pointer=own[0])
-            room, related = room - cost, related + 1
-    return [part for part in parts.values() if part.code or part.outline or part.pointer]
+        part = Part(ranked.file, pointer=_pointer(ranked))
+        if part.chars <= room:
+            parts.append(part)
+            room -= part.chars
+            total += ranked.probability
+    return [] if is_alone and total < stakes.paths_probability else parts
 
 
-def _code(spans: list[RankedSpan], room: int) -> list[RankedSpan]:
-    """By probability per character. A function that the prompt names alone comes first, and whole if it fits."""
-    named = [span for span in spans if span.named]
-    sureness = sum(span.probability for span in named)
-    chosen = named if sureness >= NAMED_PROBABILITY and sum(map(_cost, named)) <= room / 2 else []
-    room -= sum(map(_cost, chosen))
-    for span in sorted(set(spans).difference(chosen), key=lambda s: (-s.probability / _cost(s), s.file.path, s.start)):
-        bar = HOT_DENSITY if span.named else HOT_DENSITY + BESIDE_NAMED_DENSITY * sureness**2
-        if 1000 * span.probability / _cost(span) >= bar and _cost(span) <= room:
-            chosen.append(span)
-            room -= _cost(span)
-    return chosen
+def _pointer(ranked: RankedFile) -> tuple[int, int]:
+    """The best span's lines if it stands out, else the whole file's."""
+    if ranked.sought is not None and ranked.sought.max() > 0.3 and ranked.file.document.chars > MAX_UNIT_CHARS:
+        return ranked.best_spans(1)[0]
+    return 1, len(ranked.file.document.flags)
 
 
-def _cost(span: RankedSpan) -> int:
-    return span.chars + len(span.file.path) + HEADER_CHARS
-
-
-def _pinned(files: Sequence[File], room: int) -> list[RankedSpan]:
+def _pinned(files: Sequence[File], room: int, window: Window) -> list[Part]:
     """Whole files while they fit; the others wait for a later prompt. A first one that is too large gives its top."""
-    chosen: list[RankedSpan] = []
+    parts: list[Part] = []
     for file in files:
-        spans = all_spans(file, 1)
-        fitting = [span for span, total in zip(spans, accumulate(map(_cost, spans)), strict=True) if total <= room]
-        if len(fitting) == len(spans) or not chosen:
-            chosen += fitting
-            room -= sum(map(_cost, fitting))
-    return chosen
-
-
-def _with_small_file_whole(ranking: Ranking) -> list[RankedSpan]:
-    if not ranking.files:
-        return []
-    top = ranking.files[0]
-    if (
-        top.probability < SMALL_FILE_PROBABILITY
-        or top.file.document.spans[:, SpanColumn.CHARS].sum() > SMALL_FILE_CHARS
-    ):
-        return list(ranking.spans)
-    own = {span.start: span for span in ranking.spans if span.file is top.file}
-    # Each span gets at least its share by size, and stands with the named function if the file has one.
-    named = any(span.named for span in own.values())
-    whole = [
-        replace(span, probability=(span.probability + own.get(span.start, span).probability) / 2, named=named)
-        for span in all_spans(top.file, top.probability)
-    ]
-    return [*whole, *(span for span in ranking.spans if span.file is not top.file)]
-
-
-def all_spans(file: File, probability: float) -> list[RankedSpan]:
-    """The file's spans, which share the probability by size."""
-    rows = file.document.spans[:, : SpanColumn.TERMS].tolist()
-    total = sum(chars for *_, chars in rows)
-    return [
-        RankedSpan(file, a, b, symbol - 1, chars, probability * chars / total, False) for a, b, symbol, chars in rows
-    ]
+        lacking = window.lacks(file)
+        part = _top(file, lacking, room)
+        if part and (len(part.spans) == lacking.sum() or (lacking[0] and not parts)):
+            parts.append(part)
+            room -= part.chars
+    return parts

@@ -1,19 +1,24 @@
 """The planned parts as text, from lines that have just been read from the disk."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from ctxroute.privacy.redact import redact, redact_lines
-from ctxroute.text.wrapper import place, printable
-from ctxrouted.index.document import Document
+from ctxroute.text.wrapper import place, printable, utf16_length
+from ctxrouted.index.document import Document, SpanColumn
 from ctxrouted.index.syntax.records import Symbol
-from ctxrouted.pack.plan import Part
-from ctxrouted.rank.ranking import RankedSpan
+from ctxrouted.pack.plan import OUTLINE_CHARS, Part
 
 MAX_LINE_CHARS = 1500
 MAX_SIGNATURE_LINES = 4
-BRIDGED_LINES = 2  # a gap this small costs less than the header that would follow it
 MAX_NAMES = 3
+MIN_PIECE_CHARS = 1500  # less room than this is left empty, rather than have a file begin in it
+
+_IMPORT = re.compile(
+    r"\s*(?:$|import\b|from \S+ import\b|(?:pub )?use |using |#include|package |require|\} from "
+    r"|[\w\s,]*[,)]$|\"[^\"]*\"$)"
+)
 
 Range = tuple[int, int]
 
@@ -25,65 +30,156 @@ class Excerpt:
     end: int
 
 
-def render(parts: list[Part], sources: Mapping[str, list[str]], prefix: str = "") -> tuple[list[str], list[Excerpt]]:
-    """The blocks of the reply, and the code that they show. `prefix` leads from the agent's folder to the project."""
-    blocks, excerpts = [], []
-    for part in parts:
-        path = part.file.path
-        for group in _groups(part.code):
-            shown = _with_signature(part.file.document, group)
-            header = (
-                f"{place(prefix + path, group[0].start, group[-1].end)} {_names(part.file.document, group)}".rstrip()
-            )
-            blocks.append("\n".join([redact(header), *numbered(path, sources[path], shown)]))
-            excerpts += [Excerpt(path, *lines) for lines in shown]
-    for part in parts:
-        if part.outline:
-            path = part.file.path
-            lines = numbered(path, sources[path], _signatures(part.file.document, part.outline))
-            blocks.append("\n".join([f"{redact(printable(prefix + path))} (outline)", *lines]))
-    label = "Also related" if blocks else "Related"
-    if pointers := [place(prefix + p.file.path, p.pointer.start, p.pointer.end) for p in parts if p.pointer]:
-        blocks.append(f"{label}: " + ", ".join(map(redact, pointers)))
+@dataclass(frozen=True)
+class Block:
+    """A heading and the numbered lines under it, or plain text with no rows."""
+
+    heading: str
+    rows: list[str] = field(default_factory=list)
+    name: str = ""  # of the file, as shown
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.heading, *self.rows])
+
+
+def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list[Excerpt]]:
+    """One file's code, and the lines that it shows. `prefix` leads from the agent's folder to the root."""
+    path = part.file.path
+    name = redact(printable(prefix + path))
+    document = part.file.document
+    if len(part.spans) == len(document.spans):
+        rows, is_exact = _rows(path, lines, [(1, len(lines))])
+        count = f"{len(lines)} line{'s' * (len(lines) != 1)}"
+        heading = f"{name} (whole file, {count})" if is_exact else f"{name} ({count}, with secrets or long lines cut)"
+        return [Block(heading, rows, name)], [Excerpt(path, 1, len(lines))]
+    blocks = []
+    excerpts = []
+    for first, last in _runs(part.spans):
+        start = int(document.spans[first, SpanColumn.START])
+        end = int(document.spans[last, SpanColumn.END])
+        indexes = dict.fromkeys(document.spans[first : last + 1, SpanColumn.SYMBOL].tolist())
+        symbols = [index - 1 for index in indexes if index]
+        if not symbols and all(map(_IMPORT.match, lines[start - 1 : end])):
+            continue
+        ranges = [*_signature_above(document, symbols, start), (start, end)]
+        rows, is_exact = _rows(path, lines, ranges)
+        names = redact(printable(", ".join(map(document.qualified_name, symbols[:MAX_NAMES]))))
+        whole = "whole; " if is_exact and _are_whole(document, symbols, start, end) else ""
+        heading = " ".join(filter(None, [place(name, start, end), names, f"({whole}the file has {len(lines)} lines)"]))
+        blocks.append(Block(heading, rows, name))
+        excerpts += [Excerpt(path, *shown) for shown in ranges]
+    if part.with_outline and blocks:
+        blocks += _outline(document, path, name, lines, excerpts)
     return blocks, excerpts
 
 
-def _groups(spans: list[RankedSpan]) -> list[list[RankedSpan]]:
-    groups: list[list[RankedSpan]] = []
-    for span in sorted(spans, key=lambda span: span.start):
-        if groups and span.start - groups[-1][-1].end - 1 <= BRIDGED_LINES:
-            groups[-1].append(span)
-        else:
-            groups.append([span])
+def pointers(parts: list[Part], prefix: str, is_alone: bool) -> list[Block]:
+    places = [redact(place(prefix + part.file.path, *part.pointer)) for part in parts if part.pointer]
+    return [Block(f"{'Likely' if is_alone else 'Also likely'}: {', '.join(places)}")] if places else []
+
+
+def numbered(path: str, lines: list[str], ranges: list[Range]) -> list[str]:
+    """These lines, redacted and each after its number."""
+    return _rows(path, lines, ranges)[0]
+
+
+def deal(blocks: list[Block], room: int) -> list[list[str]]:
+    """The blocks' texts in groups of at most `room` characters. One that no group holds goes on in the next."""
+    groups: list[list[str]] = []
+    left: list[int] = []
+    for block in blocks:
+        size = utf16_length(block.text) + 2
+        fitting = next((number for number, free in enumerate(left) if size <= free), None)
+        if fitting is not None:
+            groups[fitting].append(block.text)
+            left[fitting] -= size
+            continue
+        is_filling = bool(block.rows and left) and left[-1] >= MIN_PIECE_CHARS and size > room - left[-1]
+        for piece in (
+            _pieces(block, left[-1] if is_filling else room, room) if is_filling or size > room else [block.text]
+        ):
+            if not is_filling:
+                groups.append([])
+                left.append(room)
+            is_filling = False
+            groups[-1].append(piece)
+            left[-1] -= utf16_length(piece) + 2
     return groups
 
 
-def _with_signature(document: Document, group: list[RankedSpan]) -> list[Range]:
-    """The group's lines, after the signature of the function that they begin in the middle of."""
-    start, end = group[0].start, group[-1].end
-    symbol = document.symbol(group[0].symbol) if group[0].symbol >= 0 else None
-    if symbol is None or symbol.line >= start:
-        return [(start, end)]
-    return [(symbol.line, min(_signature(symbol)[1], start - 1)), (start, end)]
+def _pieces(block: Block, first_room: int, room: int) -> Iterator[str]:
+    """The block in pieces, each under a heading that holds even if the others never arrive."""
+    rows = block.rows
+    if not rows:
+        yield block.heading
+        return
+    about = block.heading.removeprefix(block.name).lstrip(":0123456789- ")
+    opening = f"{block.name} {about}, sent in parts; this one has lines"
+    overhead = utf16_length(opening) + 20
+    left = first_room - overhead
+    start = 0
+    for end, row in enumerate([*rows, None]):
+        left -= utf16_length(row or "") + 1
+        if row is None or left < 0:
+            numbers = [each.partition("\t")[0] for each in (rows[start], rows[end - 1])]
+            yield "\n".join([f"{opening} {numbers[0]} to {numbers[1]}", *rows[start:end]])
+            start = end
+            left = room - overhead - utf16_length(row or "") - 1
 
 
-def _signatures(document: Document, spans: list[RankedSpan]) -> list[Range]:
-    symbols = [document.symbol(span.symbol) for span in spans]
-    symbols += [document.symbol(symbol.parent) for symbol in symbols if symbol.parent >= 0]
-    lines = {line for start, end in map(_signature, symbols) for line in range(start, end + 1)}
-    return [(line, line) for line in sorted(lines)]
-
-
-def _signature(symbol: Symbol) -> Range:
-    return symbol.line, min(symbol.body, symbol.line + MAX_SIGNATURE_LINES - 1)
-
-
-def _names(document: Document, group: list[RankedSpan]) -> str:
-    indexes = dict.fromkeys(span.symbol for span in group if span.symbol >= 0)
-    return printable(", ".join(document.qualified_name(index) for index in list(indexes)[:MAX_NAMES]))
-
-
-def numbered(path: str, lines: list[str], ranges: list[Range]) -> Iterator[str]:
+def _rows(path: str, lines: list[str], ranges: list[Range]) -> tuple[list[str], bool]:
+    """The numbered lines, and whether they are exactly as in the file."""
+    rows = []
+    is_exact = True
     for start, end in ranges:
-        for number, line in enumerate(redact_lines(lines, start, end, path), start):
-            yield f"{number}\t{line if len(line) <= MAX_LINE_CHARS else line[:MAX_LINE_CHARS] + '…'}"
+        shown = [
+            line if len(line) <= MAX_LINE_CHARS else line[:MAX_LINE_CHARS] + "…"
+            for line in redact_lines(lines, start, end, path)
+        ]
+        is_exact = is_exact and shown == lines[start - 1 : end]
+        rows += [f"{number}\t{line}" for number, line in enumerate(shown, start)]
+    return rows, is_exact
+
+
+def _runs(spans: tuple[int, ...]) -> Iterator[Range]:
+    """The first and last of each run of neighbours."""
+    first = 0
+    for index, span in enumerate(spans):
+        if index + 1 == len(spans) or spans[index + 1] != span + 1:
+            yield spans[first], span
+            first = index + 1
+
+
+def _are_whole(document: Document, symbols: list[int], start: int, end: int) -> bool:
+    """Whether the lines hold all of each function or section that they touch."""
+    own = [symbol for symbol in map(document.symbol, symbols) if symbol.kind != "class"]
+    return bool(own) and all(start <= symbol.line and symbol.end <= end + (symbol.kind == "section") for symbol in own)
+
+
+def _signature_above(document: Document, symbols: list[int], start: int) -> list[Range]:
+    """The signature of the function or class that the lines begin in the middle of."""
+    symbol: Symbol | None = document.symbol(symbols[0]) if symbols else None
+    if symbol is None or symbol.line >= start:
+        return []
+    return [(symbol.line, min(symbol.body, symbol.line + MAX_SIGNATURE_LINES - 1, start - 1))]
+
+
+def _outline(document: Document, path: str, name: str, lines: list[str], shown: list[Excerpt]) -> list[Block]:
+    """The first lines of the other definitions: as many as fit, the nearest to what is shown first."""
+
+    def distance(line: int) -> int:
+        return min(max(each.start - line, line - each.end) for each in shown)
+
+    others = [symbol for symbol in document.all_symbols() if symbol.kind != "constant" and distance(symbol.line) > 0]
+    chosen = []
+    room = OUTLINE_CHARS - len(name) - 40
+    for symbol in sorted(others, key=lambda symbol: distance(symbol.line)):
+        entry = f"{symbol.name[:60]} {symbol.line}"
+        room -= len(entry) + 2
+        if room < 0:
+            break
+        chosen.append((symbol.line, entry))
+    label = "Outline of the rest" if len(chosen) == len(others) else "Outline nearby"
+    entries = redact(printable(", ".join(entry for _, entry in sorted(chosen))))
+    return [Block(f"{label} of {name}, by line: {entries}")] if chosen else []

@@ -51,4 +51,4 @@ def gather(snapshot: Snapshot, query: Query, network: Network) -> Evidence:
         "prompt_names": np.log1p(names.as_code.sum()),
     }
     meaning = prompt_vector(snapshot.vectors, query) if snapshot.vectors else None
-    return Evidence(snapshot, query, terms, names, look_up_mentions(snapshot, query), meaning, prompt)
+    return Evidence(snapshot, query, terms, names, look_up_mentions(snapshot, query.mentions), meaning, prompt)

@@ -13,6 +13,7 @@ _OF_BEST_SPAN = (
     *("text", "text_title", "text_of_code", "coverage", "best_line", "name_title", "name_exact", "name_exact_title"),
     *("name_specific", "class_title", "class_exact_title", "name_alone", "called", "meaning"),
 )
+_SPANS_OF_MEANING = 3
 _FLOOR = 0.01  # mass below this is not followed through the graph
 
 
@@ -27,6 +28,7 @@ def file_features(
     return {
         **rows_of(everywhere, slots),
         **best,
+        **_meaning(table, spans),
         **_words(evidence, slots),
         **_company(evidence, slots, everywhere, chances),
         **evidence.prompt,
@@ -34,6 +36,16 @@ def file_features(
         "branching": branches / lines,
         "comment_share": np.add.reduceat(table.columns[SpanColumn.COMMENTS], table.first) / lines,
     }
+
+
+def _meaning(table: SpanTable, spans: Features) -> Features:
+    """A few spans together tell more than the best alone, which may be like the prompt by chance."""
+    if "meaning" not in spans:
+        return {}
+    likeness = np.asarray(spans["meaning"])
+    falling = likeness[np.lexsort((-likeness, table.file))]
+    is_among_best = np.arange(len(table)) - table.first[table.file] < _SPANS_OF_MEANING
+    return {"spans_meaning": np.add.reduceat(falling * is_among_best, table.first) / _SPANS_OF_MEANING}
 
 
 def _lines(table: SpanTable) -> Ints:

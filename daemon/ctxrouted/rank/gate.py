@@ -14,9 +14,6 @@ from ctxrouted.rank.table import SpanTable
 
 MAX_QUOTES = 3
 MIN_QUOTE_TERMS = 3
-MAX_QUESTION_TERMS = 3
-EVIDENT_CHANCE = 0.9  # for a quote or such a question. Set, not fitted: the tuning tasks have too few of them
-
 _QUOTE = re.compile(r"[\"“`]([^\"”`\n]{8,200})[\"”`]")
 _OF_BEST_FILES = (
     *("defines", "path_named", "stem_named", "stem_share", "title_coverage", "is_source", "role_mentioned"),
@@ -24,7 +21,6 @@ _OF_BEST_FILES = (
 )
 # The only use of the language itself: whether the sentence points at the conversation, or asks for a place or a cause.
 _POINTING = frozenset("i me my you your it its that this those these them".split())
-_VERBS = keys_of(Field.TEXT, terms_in("work handled implemented done defined"))  # which such questions end in
 _SEEKING = frozenset("where how why".split())
 
 
@@ -41,25 +37,15 @@ def gate_features(evidence: Evidence, files: Features, chances: Floats, spans: F
     }
 
 
-def quotes_a_line(evidence: Evidence, table: SpanTable) -> bool:
-    """Whether quoted text, such as an error message, has nearly all its terms on one line of a candidate."""
+def quoted_shares(evidence: Evidence, table: SpanTable) -> Floats:
+    """For each candidate, the largest share of a quoted text's terms that one of its lines holds."""
+    shares = np.zeros(len(table.documents))
     for quote in _QUOTE.findall(evidence.query.text)[:MAX_QUOTES]:
         if len(terms := set(terms_in(quote))) >= MIN_QUOTE_TERMS:
             (hits,) = table.hits(keys_of(Field.TEXT, terms))
-            if np.bincount(hits.line, minlength=1).max() >= max(MIN_QUOTE_TERMS, 0.75 * len(terms)):
-                return True
-    return False
-
-
-def asks_about_a_subject(evidence: Evidence, prompt: Features) -> bool:
-    """Whether a very short question's rarest word is one that the source names things with."""
-    terms = evidence.terms
-    names = terms.found[Field.NAME]
-    rarest = np.where(np.isin(terms.hashes, _VERBS), 0, terms.rarity).argmax()
-    namers = evidence.snapshot.facts["role"][names.slot[names.key == rarest]] == Role.SOURCE.value
-    return bool(
-        len(terms.hashes) <= MAX_QUESTION_TERMS and prompt["seeking"] and not prompt["pointing_share"] and namers.any()
-    )
+            by_line = np.bincount(hits.line, minlength=len(table.flags))
+            shares = np.maximum(shares, np.maximum.reduceat(by_line, table.first_line) / len(terms))
+    return shares
 
 
 def _wording(evidence: Evidence) -> Features:

@@ -1,6 +1,7 @@
 """The definitions and files that a prompt names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,9 +58,9 @@ def look_up_names(snapshot: Snapshot, query: Query) -> Names:
     )
 
 
-def look_up_mentions(snapshot: Snapshot, query: Query) -> list[NamedFile]:
+def look_up_mentions(snapshot: Snapshot, mentions: Sequence[Mention]) -> list[NamedFile]:
     """For each mention, the files that share the longest ending with it."""
-    sought = [(mention, ending) for mention in query.mentions for ending in endings(mention.path)]
+    sought = [(mention, ending) for mention in mentions for ending in endings(mention.path)]
     found = snapshot.postings.find(keys_of(Field.ENDING, (ending for _, ending in sought)))
     longest = {sought[key][0]: key for key in np.unique(found.key).tolist()}
     frames = [mention for mention in longest if mention.line]

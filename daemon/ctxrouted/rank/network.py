@@ -11,8 +11,9 @@ import numpy as np
 
 from ctxrouted.arrays import Bools, Floats, Ints
 
+VARIANTS = {True: "with_vectors", False: "without_vectors"}
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-MEMORY_WEIGHTS_FILE = Path(__file__).with_name("memory_weights.json")
+
 
 # A single number stands for a feature of the prompt, which is the same for every row.
 Features = dict[str, Floats | Ints | Bools | float]
@@ -35,10 +36,6 @@ class Network:
         scores: Floats = inner[0] + self.second @ np.maximum(inner[1:], 0)
         return scores
 
-    @property
-    def score_of_nothing(self) -> float:
-        return float(self.biases[0] + self.second @ np.maximum(self.biases[1:], 0))
-
     def to_json(self) -> dict[str, Any]:
         def rounded(values: Floats) -> list[float]:
             return [float(f"{value:.4g}") for value in values]
@@ -54,25 +51,26 @@ class Network:
         return Network(tuple(data["features"]), np.ascontiguousarray(first.T), biases, second)
 
 
-Networks = Mapping[str, Network]  # by stage: terms, shortlist, files, spans, gate, and the last three again for memory
+Networks = Mapping[str, Network]  # by stage: terms, shortlist, files, spans and gate
 
 
 @cache
-def shipped_networks(with_vectors: bool) -> Networks:
-    return load_networks(WEIGHTS_FILE.parent, with_vectors)
+def shipped_networks() -> dict[bool, Networks]:
+    return load_networks(WEIGHTS_FILE)
 
 
-def load_networks(folder: Path, with_vectors: bool) -> Networks:
-    """Read every stage's network from the two files of weights in a folder."""
-    sets = json.loads((folder / WEIGHTS_FILE.name).read_bytes())
-    stages = sets["with_vectors" if with_vectors else "without_vectors"]
-    stages |= json.loads((folder / MEMORY_WEIGHTS_FILE.name).read_bytes())
-    return {stage: Network.from_json(data) for stage, data in stages.items()}
+def load_networks(path: Path) -> dict[bool, Networks]:
+    """Read every stage's network, for an index with vectors and for one without."""
+    saved = json.loads(path.read_bytes())
+    return {
+        with_vectors: {stage: Network.from_json(data) for stage, data in saved[name].items()}
+        for with_vectors, name in VARIANTS.items()
+    }
 
 
 def as_matrix(features: Features, names: tuple[str, ...]) -> Floats:
     """A row for each named feature."""
-    matrix = np.empty((len(names), max(np.size(values) for values in features.values())), np.float32)
+    matrix = np.empty((len(names), max(getattr(values, "size", 1) for values in features.values())), np.float32)
     for row, name in zip(matrix, names, strict=True):
         row[:] = features[name]
     return matrix

@@ -1,23 +1,21 @@
-"""Which features are behind a file's score."""
+"""Which features are behind a file's probability."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from ctxrouted.arrays import Floats
-from ctxrouted.rank.memory_signals import MemorySignals
-from ctxrouted.rank.network import Features, Network, as_matrix
+from ctxrouted.rank.network import Features
+from ctxrouted.rank.trees import MISSING, Trees, rows_for
 
 MAX_REASONS = 5
-MIN_EFFECT = 0.05
 
 
 @dataclass(frozen=True)
 class Reason:
     feature: str
     value: float
-    effect: float  # on the file's log-odds, against having the candidates' mean value
+    effect: float  # on the file's log-odds
 
 
 @dataclass(frozen=True)
@@ -26,31 +24,23 @@ class Reasons:
 
     paths: list[str]
     features: Features
-    network: Network
-    memory: MemorySignals | None
-    gains: Floats  # from memory
+    trees: Trees
+    floors: Mapping[str, Reason]  # for the files whose probability a rule has raised
 
-    def of(self, path: str) -> list[Reason]:
-        column, matrix = self.paths.index(path), self._matrix
-        # A lone file has no others to be set against.
-        typical = matrix.mean(axis=1) if len(self.paths) > 1 else np.zeros(len(matrix))
-        own = matrix[:, column : column + 1]
-        levelled = np.where(np.eye(len(matrix), dtype=np.bool_), typical[:, None], own)
-        effects = self.network.score_matrix(own) - self.network.score_matrix(levelled)
-        reasons = [
-            Reason(self.network.features[row], round(float(own[row, 0]), 2), round(float(effects[row]), 2))
-            for row in np.argsort(-abs(effects))[:MAX_REASONS]
-        ]
-        return self._from_memory(path, float(self.gains[column])) + reasons
-
-    @cached_property
-    def _matrix(self) -> Floats:
-        return as_matrix(self.features, self.network.features)
-
-    def _from_memory(self, path: str, gain: float) -> list[Reason]:
-        """All that memory adds goes under the name of its most telling part."""
-        if not (memory := self.memory) or abs(gain) < MIN_EFFECT:
+    def of(self, paths: list[str]) -> list[list[Reason]]:
+        """For each file, its own features that moved it most. Those of the moment move all files alike."""
+        if not paths:
             return []
-        parts = {"keyword": memory.keyword, "topic": memory.topic, "heat": memory.heat, "lasting_heat": memory.lasting}
-        name = next((name for name, part in parts.items() if path in part), "used_together")
-        return [Reason(name, round(parts.get(name, {}).get(path, 0), 2), round(gain, 2))]
+        names = self.trees.features
+        rows = rows_for(self.features, names)[[self.paths.index(path) for path in paths]]
+        effects = self.trees.effects(rows) * [isinstance(self.features[name], np.ndarray) for name in names]
+        strongest = np.argsort(-abs(effects))[:, :MAX_REASONS].tolist()
+        values = np.where(rows == MISSING, 0, rows)
+        reasons = []
+        for row, path in enumerate(paths):
+            own = [self.floors[path]] if path in self.floors else []
+            for column in strongest[row]:
+                value = round(float(values[row, column]), 2)
+                own.append(Reason(names[column], value, round(float(effects[row, column]), 2)))
+            reasons.append(own)
+        return reasons

@@ -10,7 +10,6 @@ from ctxroute.agents.events import Place
 from ctxroute.config.settings import load_settings
 from ctxrouted.engine.project import Project
 from ctxrouted.memory import registry
-from ctxrouted.pack.packer import NEEDS_CODE
 from ctxrouted.reports.history import activity
 from ctxrouted.server.port import ADDRESS, THROUGH_PORT
 from ctxrouted.server.queries import InProject
@@ -83,7 +82,6 @@ def dashboard_state(body: Viewing, request: Request) -> dict[str, Any]:
     return {
         "status": overall,
         "roots": roots,
-        "needs_code_from": NEEDS_CODE,
         "burn": burn_rate and burn_rate.report(),
         "project": root and _project(daemon, root, viewer),
     }

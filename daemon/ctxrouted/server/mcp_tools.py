@@ -17,6 +17,7 @@ from ctxroute.guard import judge
 from ctxroute.privacy.redact import redact
 from ctxroute.text.wrapper import printable, wrap
 from ctxrouted.engine import symbols
+from ctxrouted.engine.asked import code_of
 from ctxrouted.engine.project import Project
 from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.handlers.continuity import handoff
@@ -46,11 +47,11 @@ class _Tools:
     def search(self, query: str, context: Context) -> str:
         """Find the code that a question, a bug report, an error or a name is about.
 
-        Returns the most likely functions with their paths and line numbers. Use it before grep when you do not know
-        the exact text to look for.
+        Returns the likeliest files and functions with their line numbers, and every place where a name in the query
+        stands. Use it before grep when you do not know the exact text to look for.
         """
         with self._project(context) as project:
-            return project.code_for(query) or "No file matches."
+            return code_of(project.trial(query)) or "Nothing in the indexed files matches."
 
     def outline(self, context: Context, path: str = "", query: str = "", tokens: int = 1500) -> str:
         """Show signatures with line numbers, without the bodies.

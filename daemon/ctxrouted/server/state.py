@@ -15,6 +15,7 @@ from ctxroute.agents.events import Place
 from ctxroute.transport import FORWARDED
 from ctxrouted.dispatch import Dispatcher
 from ctxrouted.engine.engine import Engine
+from ctxrouted.server.parts import SharedEvents
 from ctxrouted.server.port import Port
 from ctxrouted.server.queues import SessionQueues
 
@@ -31,6 +32,7 @@ class Daemon:
     latencies: deque[float] = field(default_factory=lambda: deque(maxlen=LATENCY_SAMPLES))  # of prompts, in seconds
     port: Port = field(default_factory=Port)
     queues: SessionQueues = field(default_factory=SessionQueues)
+    shared_events: SharedEvents = field(default_factory=SharedEvents)
     viewer: Place | None = None  # where `ctxroute dashboard` last ran
 
     async def listen(self, port: int, app: ASGIApp) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ctxroute.agents.claude.settings import config_folder
-from ctxroute.agents.claude.tools import parse_batched, parse_call, parse_result
+from ctxroute.agents.claude.tools import as_accepted, parse_batched, parse_call, parse_result
 from ctxroute.agents.events import (
     Event,
     Place,
@@ -24,8 +24,8 @@ from ctxroute.agents.fields import field, items, number, text
 from ctxroute.text.wrapper import within
 
 MAX_PAYLOAD_BYTES = 32_000_000
-# The host replaces more than 10,000 UTF-16 units with a preview. These keep a whole reply under that.
-MAX_CONTEXT_UNITS = 9000
+# The host replaces a context of more than 10,000 UTF-16 units with a preview. A notice does not count towards it.
+MAX_CONTEXT_UNITS = 9990
 MAX_NOTICE_UNITS = 900
 MAX_REASON_UNITS = 4500
 
@@ -69,7 +69,8 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
         case "PreToolUse":
             return ToolStarting(**common, call=call)
         case "PostToolUse":
-            return ToolFinished(**common, call=call, result=parse_result(field(fields, "tool_response")))
+            response = field(fields, "tool_response")
+            return ToolFinished(**common, call=as_accepted(call, response), result=parse_result(response))
         case "PostToolUseFailure" if not field(fields, "is_interrupt"):
             return ToolFinished(**common, call=call, result=ToolResult(text(fields, "error"), failed=True))
         case "PostToolBatch":
@@ -77,7 +78,7 @@ def parse_event(payload: bytes, environment: Mapping[str, str]) -> Event | None:
                 **common, calls=tuple(parse_batched(each, place.cwd) for each in items(fields, "tool_calls"))
             )
         case "Stop":
-            return Stopped(**common)
+            return Stopped(**common, answer=text(fields, "last_assistant_message"))
         case "SubagentStart":
             return SubagentStarted(**common, agent_type=text(fields, "agent_type"))
     return None

@@ -18,6 +18,7 @@ from ctxrouted.engine.project import NotReady, Project
 from ctxrouted.handlers.continuity.git_state import git_state
 from ctxrouted.handlers.continuity.orientation import spec_in_work, with_open_tasks
 from ctxrouted.handlers.working_set import working_set
+from ctxrouted.index.document import SpanColumn
 from ctxrouted.memory import handoffs, task_state, touches
 from ctxrouted.memory.handoffs import Handoff
 from ctxrouted.memory.task_state import TaskState
@@ -114,11 +115,11 @@ def _hottest(context: EventContext) -> list[tuple[str, str]]:
     described = []
     with contextlib.suppress(NotReady):
         view = context.project.view()
-        for span in working_set(context, view).spans[:MAX_SPANS]:
-            file = span.file
+        for file, span in working_set(context, view)[:MAX_SPANS]:
             if view.lines(file):
-                name = file.document.qualified_name(span.symbol) if span.symbol >= 0 else ""
-                line = redact(f"{place(file.path, span.start, span.end)} {printable(name)}").rstrip()
+                start, end, symbol = file.document.spans[span, : SpanColumn.CHARS].tolist()
+                name = file.document.qualified_name(symbol - 1) if symbol else ""
+                line = redact(f"{place(file.path, start, end)} {printable(name)}").rstrip()
                 described.append((file.path, line))
     return described
 

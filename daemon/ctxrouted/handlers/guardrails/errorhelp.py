@@ -3,26 +3,24 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ctxroute.agents.events import Action, Reply, ToolFinished
-from ctxroute.text.query import parse_query, shared_ending
+from ctxroute.text.query import mentions_in, shared_ending
 from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.routing import audience_of
 from ctxrouted.engine.view import View
 from ctxrouted.handlers.base import Handler
 from ctxrouted.index.loader import File
 from ctxrouted.pack.budget import Budget
-from ctxrouted.pack.plan import all_spans
+from ctxrouted.pack.plan import take
 from ctxrouted.rank.names import NamedFile
-from ctxrouted.rank.ranking import RankedFile, Ranking
 
 BUDGET = Budget(900)
 MAX_FRAMES = 2
 MAX_PHRASES = 4
 OUTPUT_CHARS = 6000
-SPAN_PROBABILITY = 0.15  # enough to be sent, too little to be pointed to if the agent has read it
 
 _MESSAGE = re.compile(r"(?:Error|Exception|error|ERROR|fatal|panic)(?:\[\w+\])?: ([^\n]{10,300})")
 _PHRASE = re.compile(r"[A-Za-z_][\w-]*(?: [A-Za-z_][\w-]*){2,}")
@@ -38,16 +36,17 @@ class ErrorHelp(Handler):
         view = context.project.view()
         output = event.result.output[-OUTPUT_CHARS:]
         places = [*islice(_frames(view, output), MAX_FRAMES), *islice(_docs(view, output), 1)]
+        spans = [(file, span) for file, line in places for span in file.document.spans_within(line, line)]
         note = context.recall_note(output)
         audience = audience_of(view, context.conversation)
-        packed = view.pack(_ranking(places), BUDGET, audience, remarks=[note.text] if note else [])
+        packed = view.pack(partial(take, spans), BUDGET, audience, remarks=[note.text] if note else [])
         context.mark_sent(packed, note)
         return Reply(packed.text, about=", ".join(packed.tiers) or "a note") if packed.text else None
 
 
 def _frames(view: View, output: str) -> Iterator[tuple[File, int]]:
     """The project's files and lines in a stack trace, the innermost first."""
-    for file, found in sorted(view.mentioned(parse_query(output)), key=lambda pair: pair[1].depth):
+    for file, found in sorted(view.mentioned(mentions_in(output)), key=lambda pair: pair[1].depth):
         if found.mention.line and found.certainty == 1 and _is_ours(found, file, view):
             yield file, found.mention.line
 
@@ -70,11 +69,3 @@ def _docs(view: View, output: str) -> Iterator[tuple[File, int]]:
     ]:
         if len(text) > 15 or " " not in text:
             yield from view.in_docs(text)
-
-
-def _ranking(places: list[tuple[File, int]]) -> Ranking:
-    spans = [span for file, line in places for span in all_spans(file, 0) if span.start <= line <= span.end]
-    files = tuple(RankedFile(file, 0) for file in dict.fromkeys(span.file for span in spans))
-    return Ranking(
-        files, tuple(replace(span, probability=SPAN_PROBABILITY) for span in dict.fromkeys(spans)), needs_code=1
-    )

@@ -8,17 +8,25 @@ from ctxroute.agents.events import Place
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.git import git
+from ctxroute.repo.ignore_files import OWN_FILE
 from ctxrouted.index.builder import Builder
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import Model
 from ctxrouted.index.snapshot import Snapshot
 
+_RECORDINGS = ".entire/\nmisc/transcripts/\n.dirigent/logs/\n.chat-history\n"
 _NO_PROGRAMS = ("-c", f"core.hooksPath={os.devnull}")
 
 
 def trial_visibility(root: Path) -> Visibility:
     """The rules of a scratch copy: its own, with none of the user's settings or switches."""
     return Visibility(root, Place.nowhere(root), heeds_switch=False)
+
+
+def hide_recordings(root: Path, other_rules: str = "") -> None:
+    """Some repositories commit their conversations, which would give the answers away in a scratch copy."""
+    (root / ".git/info/exclude").write_text(f"{OWN_FILE}\n")
+    (root / OWN_FILE).write_text(_RECORDINGS + other_rules)
 
 
 class Checkout:

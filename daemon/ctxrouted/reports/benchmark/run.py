@@ -15,7 +15,6 @@ from ctxroute import locations
 from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.repo.git import git
-from ctxroute.repo.sources import Reader, decode
 from ctxrouted.index.cache import Cache
 from ctxrouted.index.loader import Loader
 from ctxrouted.index.model import ModelSource
@@ -41,10 +40,8 @@ def run(root: Path, task_file: Path | None, count: int | None) -> dict[str, Any]
             replay = Replay(root, tree, loader, models.model)
             progress = tqdm(tasks, unit=" tasks", leave=False, disable=None)
             outcomes = [score(replay.visit(task.commit), task, count_tokens) for task in progress]
-            files, reader = filter(None, replay.visit(tasks[-1].commit).files), Reader(replay.root)
-            whole = sum(count_tokens(decode(reader.read(file.path) or b"")) for file in files)
     model = models.name if models.model else None
-    return summarise(outcomes) | {"repository_tokens": whole, "tokens_are_estimates": estimated, "model": model}
+    return summarise(outcomes) | {"tokens_are_estimates": estimated, "model": model}
 
 
 def _own_tasks(root: Path, count: int) -> list[Task]:

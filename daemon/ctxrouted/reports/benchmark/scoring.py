@@ -11,11 +11,12 @@ import numpy as np
 from ctxroute.repo.sources import Reader, decode
 from ctxroute.text.query import parse_query
 from ctxrouted.arrays import largest, sums
+from ctxrouted.engine.asked import results_of
 from ctxrouted.engine.routing import Request, route
 from ctxrouted.engine.view import View
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.rank.network import Networks
+from ctxrouted.rank.forecast import Models
 from ctxrouted.rank.terms import bm25
 from ctxrouted.reports.benchmark.replay import trial_visibility
 from ctxrouted.reports.benchmark.tasks import Task
@@ -36,20 +37,18 @@ class Outcome:
     seconds: float
 
 
-def score(
-    snapshot: Snapshot, task: Task, count_tokens: Callable[[str], int], networks: Networks | None = None
-) -> Outcome:
+def score(snapshot: Snapshot, task: Task, count_tokens: Callable[[str], int], models: Models | None = None) -> Outcome:
     began = time.perf_counter()
-    routed = route(
-        View(snapshot, trial_visibility(snapshot.root)), Request(parse_query(task.prompt)), networks=networks
-    )
+    routed = route(View(snapshot, trial_visibility(snapshot.root), models), Request(parse_query(task.prompt)))
     seconds = time.perf_counter() - began
-    files, packed, reader = routed.ranking.files, routed.packed, Reader(snapshot.root)
+    results = results_of(routed, max(DEPTHS))
+    packed = routed.packed
+    reader = Reader(snapshot.root)
     return Outcome(
-        first_right([ranked.file.path for ranked in files], task),
+        first_right([result.path for result in results], task),
         first_right(_plain_bm25(snapshot, task.prompt), task),
         any(sent.start <= line <= sent.end for sent in packed.excerpts for line in task.gold.get(sent.path, ())),
-        files[0].probability if files else 0,
+        routed.ranking.needs_code,
         len(packed.text),
         count_tokens(packed.text),
         sum(count_tokens(decode(reader.read(path) or b"")) for path in task.gold if snapshot.file(path)),

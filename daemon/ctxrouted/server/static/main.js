@@ -32,7 +32,7 @@ function render() {
   draw("project", views.options, roots, project?.root);
   draw("figures", views.figures, project && views.indexOf(project.root, status), status.latency_ms, burn, turns);
   draw("turns", views.turns, turns, shown?.at);
-  draw("detail", views.detail, shown, state.needs_code_from, Boolean(project));
+  draw("detail", views.detail, shown, Boolean(project));
   draw("files", views.heatMap, project?.heat_map);
   draw("events", views.events, project?.events ?? []);
   draw("projects", views.projects, indexes);

@@ -115,24 +115,21 @@ function ranking(files) {
   );
 }
 
-function whyNothing(turn, threshold) {
-  if (turn.needs_code >= threshold) return "Nothing: no file was likely enough, or the agent had that code already.";
-  return `Nothing: the prompt does not seem to be about this code. Sending begins at ${percent(threshold)}.`;
-}
+const WHY_NOTHING = "Nothing: no file was likely enough, or the agent had that code already.";
 
-export function detail(turn, threshold, hasProject) {
+export function detail(turn, hasProject) {
   if (!turn) return welcome(hasProject);
   if (turn.error) return [box("h3", turn.prompt), box("p.lost", `Could not try it: ${turn.error}`)];
   const facts = turn.trial
     ? "A trial, as in a new conversation"
     : `${when(turn.at)} · ${count(turn.tokens, "token")} · ${turn.milliseconds} ms`;
-  const legend = box("small", "the chance that each is the one needed, and what raised or lowered it");
+  const legend = box("small", "the chance that the agent opens each, and what raised or lowered it");
   return [
     box("h3", turn.prompt),
     note(`${facts} · ${percent(turn.needs_code)} likely to need code`),
     ...(turn.files.length ? [box("h2", "Why these files ", legend), ranking(turn.files)] : []),
     box("h2", turn.trial ? "What would be sent" : "Exactly what was sent"),
-    turn.text ? make("pre", { tabIndex: 0 }, turn.text) : note(whyNothing(turn, threshold)),
+    turn.text ? make("pre", { tabIndex: 0 }, turn.text) : note(WHY_NOTHING),
   ];
 }
 

@@ -1,0 +1,74 @@
+"""Answers for someone who has asked for code, so that whether any is wanted is not in doubt."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ctxroute.config.settings import load_settings
+from ctxroute.repo.roles import Role, role_of
+from ctxrouted.arrays import Floats
+from ctxrouted.engine.routing import Routed
+from ctxrouted.pack.budget import MAX_PARTS, Budget
+from ctxrouted.pack.packer import Audience
+from ctxrouted.pack.plan import plan
+from ctxrouted.pack.stakes import AT_REQUEST
+from ctxrouted.rank.match import Match
+from ctxrouted.rank.network import softmax
+from ctxrouted.rank.ranking import RankedFile, Ranking
+
+SPANS_PER_RESULT = 3
+# Chosen on the concept questions.
+MEANING_WEIGHT = 2
+SOURCE_LEAD = 2  # in standard deviations; prose is nearer to any question than code is
+
+
+@dataclass(frozen=True)
+class Result:
+    path: str
+    score: float
+    spans: tuple[tuple[int, int], ...]  # first and last lines, best first
+
+
+def results_of(routed: Routed, limit: int) -> list[Result]:
+    return [
+        Result(ranked.file.path, round(ranked.probability, 6), tuple(ranked.best_spans(SPANS_PER_RESULT)))
+        for ranked in _matching(routed)[:limit]
+    ]
+
+
+def code_of(routed: Routed) -> str:
+    """The likeliest code and the exact facts. Empty if nothing matches."""
+    ranking = Ranking(tuple(_matching(routed)))
+    budget = Budget(load_settings(routed.view.root).budget_tokens, MAX_PARTS)
+    facts = [fact.text for fact in routed.facts]
+    return routed.view.pack(
+        lambda room, window: plan(ranking, room, window, AT_REQUEST), budget, Audience(), facts
+    ).text
+
+
+def _matching(routed: Routed) -> list[RankedFile]:
+    """The files that the words or the user's keywords lead to, best first, each with its chance of being the one.
+
+    The forecast also counts files that an agent opens along the way, so its odds are weighed by the match.
+    """
+    match = routed.situation.trail.request
+    remembered = routed.situation.remembered
+    shares = match.files.shares(len(match.files.paths)) if match.has_known_words else {}
+    shares |= {
+        path: max(shares.get(path, 0), score) for path, score in {**remembered.topic, **remembered.keyword}.items()
+    }
+    files = [ranked for ranked in routed.ranking.files if ranked.file.path in shares]
+    if not files:
+        return []
+    merits = np.log([ranked.probability * shares[ranked.file.path] + 1e-18 for ranked in files]) / 2
+    chances = softmax(merits + _by_meaning(match, [ranked.file.path for ranked in files])).tolist()
+    rescaled = [replace(ranked, probability=p, to_change=p, soon=0) for ranked, p in zip(files, chances, strict=True)]
+    return sorted(rescaled, key=lambda ranked: -ranked.probability)
+
+
+def _by_meaning(match: Match, paths: list[str]) -> Floats:
+    """What the vectors add to each file's log-odds: the more, the less the words seem to be about the code."""
+    is_source = np.array([role_of(path) == Role.SOURCE for path in paths])
+    likeness = match.files.of(paths, "")["spans_meaning"] + SOURCE_LEAD * is_source
+    gains: Floats = MEANING_WEIGHT * (1 - match.about_code) * np.nan_to_num(likeness)
+    return gains

@@ -1,0 +1,47 @@
+"""Following an agent: what its request, its look-ups and its answer each say about the files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ctxroute.repo.file_types import Content, file_type
+from ctxroute.text.query import Query, mentions_in, parse_query
+from ctxrouted.engine.view import View
+from ctxrouted.memory.trail import with_answer, with_request, with_round
+from ctxrouted.rank.situation import Read, Round, Trail
+
+MAX_LINKED = 40
+MAX_LINKING_CHARS = 30_000
+MAX_ANSWER_CHARS = 4000
+MAX_PATTERN_CHARS = 300
+
+_REGEX_SIGNS = re.compile(r"\\[a-zA-Z]|\[[^\]]*\]|[*+?^$|(){}\\]")
+
+
+def after_request(view: View, trail: Trail, query: Query) -> Trail:
+    match = view.match(query)
+    attached = (view.at(named.slot) for named in match.named if named.mention.attached)
+    linked = _linked(view, [Read(file.path, 0, 0) for file in attached if file])
+    in_editor = tuple(file.path for file, _ in view.mentioned(mentions_in(query.in_editor)))
+    return with_request(trail, query, match, linked, in_editor)
+
+
+def after_round(view: View, trail: Trail, done: Round) -> Trail:
+    words = " ".join(_REGEX_SIGNS.sub(" ", search.pattern[:MAX_PATTERN_CHARS]) for search in done.searches)
+    patterns = view.skim(parse_query(words))
+    return with_round(trail, replace(done, patterns=patterns, linked=_linked(view, done.reads)))
+
+
+def after_answer(view: View, trail: Trail, text: str) -> Trail:
+    text = text[:MAX_ANSWER_CHARS]
+    return with_answer(trail, text, view.skim(parse_query(text)))
+
+
+def _linked(view: View, reads: Sequence[Read]) -> tuple[str, ...]:
+    """The files whose paths stand in the plans, docs and settings that were read. Code has its imports for that."""
+    texts = []
+    for path, first, last in reads:
+        if file_type(path).content != Content.CODE and (file := view.file(path)):
+            texts.append("\n".join(view.lines(file)[max(first - 1, 0) : last or None]))
+    mentioned = view.mentioned(mentions_in("\n".join(texts)[:MAX_LINKING_CHARS]))
+    return tuple(dict.fromkeys(file.path for file, named in mentioned if named.certainty >= 0.5))[:MAX_LINKED]
