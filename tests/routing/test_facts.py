@@ -193,3 +193,35 @@ def test_secrets_are_not_echoed(index):
     (fact,) = ask(snapshot, "where is db_password used?")
     assert "kqZw" not in fact.text
     assert fact.text.startswith("1 line with db_password in 1 indexed file (secrets are redacted):")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "rename Cart.total to amount",
+        "rename `Cart.total` to amount",
+        "who calls Cart#total?",
+        "rename Cart.total everywhere. " + "It has confused several people on the team before. " * 8,
+    ],
+)
+def test_a_qualified_name_is_sought_by_its_last_part(index, prompt):
+    files = {f"use_{number}.py": "print(cart.total())\n" for number in range(35)}
+    source = {"cart.py": "class Cart:\n    def total(self):\n        pass\n", "a.md": "See Cart.total.\n"}
+    (fact,) = ask(index(files | source), prompt)
+    assert fact.text.startswith("All 37 lines with total ")
+
+
+def test_a_name_with_accents(index):
+    (fact,) = ask(index({"a.py": "def größe_berechnen():\n    pass\n"}), "rename größe_berechnen everywhere")
+    assert fact.subject == "größe_berechnen" and fact.paths == ("a.py",)
+
+
+def test_a_wrapped_label_is_not_called_missing(index):
+    snapshot = index({"a.html": "<button>Delete my\n  account</button>\n"})
+    assert ask(snapshot, 'change the "Delete my account" button') == []
+    assert ask(snapshot, 'change the "Delete my profile" button')[0].text.startswith("No indexed file")
+
+
+def test_a_long_list_does_not_point_at_a_secret(index):
+    files = {"a/use.py": "print(blue_falcon)\n" * 7, "z/conf.py": 'DB_PASSWORD = "blue_falcon"\n'}
+    assert ask(index(files), "where is blue_falcon used") == []

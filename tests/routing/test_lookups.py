@@ -131,3 +131,15 @@ def test_through_the_installed_hooks(sandbox):
     talk = Talk(sandbox, sandbox.indexed(SHOP), parts=True)
     talk.say(VAGUE)
     assert PRICING in talk.look("grep -rn shipping_cost .")
+
+
+@pytest.mark.parametrize("command", ["grep -n -A9 'def apply' shop/pricing.py", "grep -rn -A9 'def apply' shop"])
+def test_what_a_search_printed_around_its_hit_is_not_sent(talk, command):
+    assert "def shipping_cost" not in talk.look(command)
+
+
+def test_the_end_of_a_long_answer_counts(harness, root):
+    talk = harness.talk(root)
+    talk.say("what should we do next?")
+    talk.event("Stop", last_assistant_message="So far so good. " * 400 + "Next I would change web/invoice.ts. Shall I?")
+    assert "web/invoice.ts" in talk.say("yes, do it")

@@ -4,6 +4,8 @@ import pytest
 
 from ctxroute.text.wrapper import CLOSING, OPENING, utf16_length
 from ctxrouted.pack.budget import estimate_tokens
+from ctxrouted.pack.plan import Part
+from ctxrouted.pack.render import Block, deal, render
 from support.context import assert_matches_disk, sent_lines
 from support.shop import LEDGER, LEDGER_PROMPT, PRICING, SHOP
 
@@ -100,3 +102,30 @@ def test_empty_files_are_never_sent(sandbox, harness):
     assert "__init__" not in harness.context(sandbox.repository(SHOP), "fill in shop/auth/__init__.py").replace(
         "def __init__", ""
     )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_row_is_dealt_once_under_a_true_heading(seed):
+    chance = random.Random(seed)
+
+    def block(name):
+        rows = [f"{n}\t{chance.choice('😀a') * chance.choice([5, 60, 1400])}" for n in range(1, chance.randint(2, 30))]
+        return Block(f"{name} (whole file, {len(rows)} lines)", rows, name)
+
+    blocks = [block(f"{number}.py") for number in range(4)]
+    groups = deal(blocks, 9000)
+    assert all(utf16_length("\n\n".join(group)) <= 9000 for group in groups)
+    dealt = []
+    for heading, *rows in (piece.split("\n") for group in groups for piece in group):
+        first, last = (row.partition("\t")[0] for row in (rows[0], rows[-1]))
+        assert heading.endswith((f"has lines {first} to {last}", f"(whole file, {len(rows)} lines)"))
+        dealt += [(heading.split()[0], row) for row in rows]
+    assert sorted(dealt) == sorted((each.name, row) for each in blocks for row in each.rows)
+
+
+def test_a_class_that_is_sent_in_part_is_not_called_whole(sandbox, harness):
+    methods = (f"    def step_{number}(self):\n" + "        self.count += 1\n" * 12 for number in range(4))
+    source = 'class Run:\n    """Four steps."""\n\n' + "\n".join(methods)
+    file = harness.index(sandbox.repository({"run.py": source})).builder.snapshot.file("run.py")
+    (block,), _ = render(Part(file, (0, 1)), source.splitlines(), "")
+    assert block.heading.startswith("run.py:1-16 Run.step_0 (whole;")

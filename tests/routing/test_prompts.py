@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from ctxroute.text.query import parse_query
+from ctxrouted.engine.asked import code_of
 from support.context import sent_lines
 from support.models import make_model
 from support.shop import SHOP
@@ -128,3 +130,35 @@ def test_a_changelog_entry_gets_the_top_of_the_changelog(sandbox, harness):
         line for path, line in sent_lines(harness.context(root, "add a changelog entry")) if path == "CHANGELOG.md"
     ]
     assert numbers == list(range(1, len(numbers) + 1)) and 10 < len(numbers) < 200
+
+
+@pytest.mark.parametrize("prompt", ["explain this file", "fix the bug in this function", "who calls this?"])
+def test_the_editors_file_comes_when_the_prompt_points_at_it(sandbox, harness, prompt):
+    root = sandbox.repository(SHOP)
+    tag = f"<ide_opened_file>The user opened the file {root}/web/invoice.ts in the IDE.</ide_opened_file>\n"
+    assert "web/invoice.ts (whole file" in harness.context(root, tag + prompt)
+
+
+def test_a_tag_in_the_users_own_words_hides_nothing(sandbox, harness):
+    assert "def shipping_cost" in harness.context(sandbox.repository(SHOP), "strip <ide_selection> in shipping_cost")
+
+
+@pytest.mark.parametrize("lead_in", ["prod logs:\n", "Here's the error output: ", "I am getting this error:\n\n"])
+def test_a_lead_in_does_not_change_what_a_log_is_about(lead_in):
+    log = "10:00:00 ValueError: quantity must be at least one"
+    led, plain = parse_query(lead_in + log), parse_query(log)
+    assert (led.first_line, led.terms) == (plain.first_line, plain.terms)
+    assert "checkout" in parse_query(f"checkout error:\n{log}").first_line
+
+
+@pytest.mark.parametrize("prompt", ["don't update the changelog", "do not add tests"])
+def test_what_is_refused_is_not_sent(sandbox, harness, prompt):
+    assert not sent_lines(harness.context(sandbox.repository(SHOP | {"CHANGELOG.md": "# Changelog\n"}), prompt))
+
+
+def test_a_search_that_barely_matches_gives_no_code(sandbox, harness):
+    root = sandbox.repository(SHOP)
+    weak = code_of(harness.route(root, "recipe for banana bread with an order of tea"))
+    assert "Nothing matches closely" in weak and not sent_lines(weak)
+    assert code_of(harness.route(root, "qwzx vbnm")) == ""
+    assert "def shipping_cost" in code_of(harness.route(root, "express shipping cost"))

@@ -23,13 +23,22 @@ _HOST_MESSAGE = (
     "<bash-",
 )
 _COMMAND = re.compile(r"/[\w:-]+(?=\s|$)")
-_EDITOR_TAG = re.compile(r"<(ide_\w{1,30})>.*?(?:</\1>|\Z)", re.DOTALL)
+_EDITOR_TAG = re.compile(r"<(ide_\w{1,30})>.*?</\1>|\A\s*<ide_\w{1,30}>.*", re.DOTALL)
 # How the agent is to go about it, which says nothing of where.
 _MANNER = re.compile(
     r"(?:do ?n['’o]?t|no need to|without) (?:writ|chang|edit|modify|touch|implement|mak)(?:e|ing)? (?:any |the )?"
     r"(?:code|files?|changes|edits|anything)(?: (?:just )?yet| for now)?(?=\s*(?:[.,;!)]|$))"
+    r"|(?:do ?n['’o]?t|no need to) (?:add|write|update|touch) (?:any |the )?(?:tests|docs|change ?log)"
+    r"(?: yet| for now)?(?=\s*(?:[.,;!)]|$))"
     r"|\b(?:ultrathink|think (?:hard(?:er)?|step by step))\b",
     re.IGNORECASE | re.MULTILINE,
+)
+# It announces what was pasted, and would lead to the code that does the logging.
+_LEAD_IN = re.compile(
+    r"\A(?:(?:here|this|these|is|are|the|my|our|some|i|am|get|getting|got|see|following|full|latest|from|in|and"
+    r"|prod|production|staging|server|ci|build|error|logs?|output|traceback|stack ?trace|console|stderr)(?:'[sm])? ?)"
+    r"{1,8}:\s+(?=\S)",
+    re.IGNORECASE,
 )
 # Its words would lead to the code that talks to that site.
 _TRACKER_LINK = re.compile(r"https?://\S{1,200}?/(?:pull|issues?|merge_requests|actions/runs|commit)/\S+")
@@ -79,7 +88,7 @@ def parse_query(prompt: str) -> Query:
     in_editor = " ".join(tag[0][:MAX_TAG_CHARS] for tag in _EDITOR_TAG.finditer(prompt))
     typed = _EDITOR_TAG.sub("", prompt).strip().removeprefix("\ufeff")
     text = _request(typed)
-    about = _TRACKER_LINK.sub("", _MANNER.sub("", text))
+    about = _TRACKER_LINK.sub("", _MANNER.sub("", _LEAD_IN.sub("", text)))
     prose, code = _prose_and_code(about)
     words = Counter(WORD.findall(about))
     written_as_code = WORD.findall(" ".join(quoted or dotted for quoted, dotted in _CODE_NAME.findall(text)))

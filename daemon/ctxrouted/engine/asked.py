@@ -1,5 +1,6 @@
 """Answers for someone who has asked for code, so that whether any is wanted is not in doubt."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,12 +12,14 @@ from ctxrouted.engine.routing import Routed
 from ctxrouted.pack.budget import MAX_PARTS, Budget
 from ctxrouted.pack.packer import Audience
 from ctxrouted.pack.plan import plan
-from ctxrouted.pack.stakes import AT_REQUEST
+from ctxrouted.pack.stakes import SEARCHED
 from ctxrouted.rank.match import Match
 from ctxrouted.rank.network import softmax
 from ctxrouted.rank.ranking import RankedFile, Ranking
 
 SPANS_PER_RESULT = 3
+CLOSE = 0.3  # the probability that the words are about this code, from which a search gives code
+NEAREST = 5
 # Chosen on the concept questions.
 MEANING_WEIGHT = 2
 SOURCE_LEAD = 2  # in standard deviations; prose is nearer to any question than code is
@@ -37,13 +40,16 @@ def results_of(routed: Routed, limit: int) -> list[Result]:
 
 
 def code_of(routed: Routed) -> str:
-    """The likeliest code and the exact facts. Empty if nothing matches."""
+    """The likeliest code and the exact facts; only paths if the words are not about this code. Empty if none match."""
     ranking = Ranking(tuple(_matching(routed)))
     budget = Budget(load_settings(routed.view.root).budget_tokens, MAX_PARTS)
-    facts = [fact.text for fact in routed.facts]
-    return routed.view.pack(
-        lambda room, window: plan(ranking, room, window, AT_REQUEST), budget, Audience(), facts
-    ).text
+    remarks = [fact.text for fact in routed.facts]
+    stakes = SEARCHED
+    remembered = routed.situation.remembered
+    if routed.ranking.about_code < CLOSE and not (remembered.topic or remembered.keyword):
+        stakes = replace(stakes, code_probability=math.inf, max_paths=NEAREST)
+        remarks += ["Nothing matches closely. The nearest files may be unrelated."] * bool(ranking.files)
+    return routed.view.pack(lambda room, window: plan(ranking, room, window, stakes), budget, Audience(), remarks).text
 
 
 def _matching(routed: Routed) -> list[RankedFile]:

@@ -79,7 +79,7 @@ class EventContext:
 
     def mark_sent(self, packed: Packed, note: Note | None = None, facts: Sequence[Fact] = ()) -> None:
         """Note that the agent has this text, unless the hook has given up waiting for it."""
-        if deadline.has_passed():
+        if deadline.has_passed() or not packed.texts:
             return
         if note:
             self.see("", marker("note", note.id))

@@ -33,7 +33,8 @@ def after_round(view: View, trail: Trail, done: Round) -> Trail:
 
 
 def after_answer(view: View, trail: Trail, text: str) -> Trail:
-    text = text[:MAX_ANSWER_CHARS]
+    if len(text) > MAX_ANSWER_CHARS:  # a proposal comes last
+        text = f"{text[: MAX_ANSWER_CHARS // 2]}\n{text[-MAX_ANSWER_CHARS // 2 :]}"
     return with_answer(trail, text, view.skim(parse_query(text)))
 
 

@@ -18,6 +18,8 @@ from ctxroute.text.shell import REDIRECT, Command, commands_in
 MAX_FILES = 10  # a search or a command that reaches more says little about any of them
 MAX_FOUND_LINES = 300
 
+_CONTEXT_ROW = re.compile(r"(?:[^\s:]{1,300}-)?\d{1,9}-(?![^\s:]{0,300}:\d)")
+_ROW_PREFIX = re.compile(r"^(?:[^\s:]{1,300}?[:-])??\d{1,9}[:-]", re.MULTILINE)
 _NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
 _SED_RANGE = re.compile(r"(\d{1,6}),(\d{1,6})p")
 
@@ -102,9 +104,12 @@ def _through_shell(command: Command, script: str, output: str, root: Path) -> li
 def _found(arguments: Iterable[str], output: str, cwd: str, root: Path) -> list[Access]:
     """The files that were searched by name, and those that lines of the output begin with."""
     lines = output.split("\n", MAX_FOUND_LINES)
-    names = dict.fromkeys(line.partition(":")[0] for line in lines if line[:1].strip() and not line[0].isdigit())
+    hits = [line for line in lines if not _CONTEXT_ROW.match(line)]
+    names = dict.fromkeys(line.partition(":")[0] for line in hits if line[:1].strip() and not line[0].isdigit())
     listed = list(names) if len(names) <= MAX_FILES and len(lines) <= MAX_FOUND_LINES else []
-    return [Access(path, Kind.SEARCH) for path in dict.fromkeys(_files([*arguments, *listed], cwd, root))]
+    # With the lines around its hits, a search shows code as a read does.
+    shown = _ROW_PREFIX.sub("", output) if len(hits) < len(lines) else ""
+    return [Access(path, Kind.SEARCH, shown=shown) for path in dict.fromkeys(_files([*arguments, *listed], cwd, root))]
 
 
 def _files(words: Iterable[str], cwd: str, root: Path) -> Iterator[str]:

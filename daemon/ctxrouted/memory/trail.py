@@ -35,7 +35,8 @@ def with_request(
         "attachments": sum(named.mention.attached for named in match.named),
     }
     kept = dict(sorted(earlier.items(), key=lambda pair: -pair[1])[:MAX_EARLIER])
-    return Trail(match, wording, linked, (), trail.answer, kept, trail.turns + 1, len(trail.rounds), query.first_line)
+    turns = trail.turns + 1
+    return Trail(match, wording, linked, (), trail.answer, kept, turns, len(trail.rounds), query.first_line, in_editor)
 
 
 def with_round(trail: Trail, new: Round) -> Trail:

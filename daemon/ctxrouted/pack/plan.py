@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from ctxroute.repo.roles import Role, role_of
 from ctxrouted.arrays import Bools, Floats
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
@@ -113,7 +114,8 @@ def _code(ranked: RankedFile, room: int, window: Window, stakes: Stakes) -> Part
     lacking = window.lacks(file)
     whole = Part(file, tuple(lacking.nonzero()[0].tolist()))
     spans = best_units(file.document, gains, lacking, room - OUTLINE_CHARS, _header_chars(file)) if has_pieces else ()
-    pieces = Part(file, spans, ranked.probability >= OUTLINE_PROBABILITY and not window.has_outline(file))
+    wants_outline = ranked.probability >= OUTLINE_PROBABILITY and role_of(file.path) != Role.CHANGELOG
+    pieces = Part(file, spans, wants_outline and not window.has_outline(file))
     # Pieces of a file that is not much larger would only make the agent read it.
     most = max(affordable, pieces.chars * WHOLE_RATIO + SMALL_FILE_CHARS * ranked.probability if spans else 0)
     if whole.spans and whole.chars <= min(room, most):

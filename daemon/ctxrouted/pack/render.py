@@ -64,11 +64,14 @@ def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list
             continue
         ranges = [*_signature_above(document, symbols, start), (start, end)]
         rows, is_exact = _rows(path, lines, ranges)
-        names = redact(printable(", ".join(map(document.qualified_name, symbols[:MAX_NAMES]))))
-        whole = "whole; " if is_exact and _are_whole(document, symbols, start, end) else ""
+        is_whole = is_exact and _are_whole(document, symbols, start, end)
+        # A class of which only methods are sent is not named as whole.
+        shown = [each for each in symbols if not is_whole or _lies_within(document.symbol(each), start, end)]
+        names = redact(printable(", ".join(map(document.qualified_name, shown[:MAX_NAMES]))))
+        whole = "whole; " if is_whole else ""
         heading = " ".join(filter(None, [place(name, start, end), names, f"({whole}the file has {len(lines)} lines)"]))
         blocks.append(Block(heading, rows, name))
-        excerpts += [Excerpt(path, *shown) for shown in ranges]
+        excerpts += [Excerpt(path, *each) for each in ranges]
     if part.with_outline and blocks:
         blocks += _outline(document, path, name, lines, excerpts)
     return blocks, excerpts
@@ -95,10 +98,10 @@ def deal(blocks: list[Block], room: int) -> list[list[str]]:
             groups[fitting].append(block.text)
             left[fitting] -= size
             continue
-        is_filling = bool(block.rows and left) and left[-1] >= MIN_PIECE_CHARS and size > room - left[-1]
-        for piece in (
-            _pieces(block, left[-1] if is_filling else room, room) if is_filling or size > room else [block.text]
-        ):
+        least = MIN_PIECE_CHARS + utf16_length("".join([block.heading, *block.rows[:1]]))
+        is_filling = bool(block.rows and left) and left[-1] >= least and size > room - left[-1]
+        pieces = _pieces(block, left[-1] if is_filling else room, room) if is_filling or size > room else [block.text]
+        for piece in pieces:
             if not is_filling:
                 groups.append([])
                 left.append(room)
@@ -154,7 +157,11 @@ def _runs(spans: tuple[int, ...]) -> Iterator[Range]:
 def _are_whole(document: Document, symbols: list[int], start: int, end: int) -> bool:
     """Whether the lines hold all of each function or section that they touch."""
     own = [symbol for symbol in map(document.symbol, symbols) if symbol.kind != "class"]
-    return bool(own) and all(start <= symbol.line and symbol.end <= end + (symbol.kind == "section") for symbol in own)
+    return bool(own) and all(_lies_within(symbol, start, end) for symbol in own)
+
+
+def _lies_within(symbol: Symbol, start: int, end: int) -> bool:
+    return start <= symbol.line and symbol.end <= end + (symbol.kind == "section")
 
 
 def _signature_above(document: Document, symbols: list[int], start: int) -> list[Range]:

@@ -44,6 +44,7 @@ class Stakes:
 AT_REQUEST = Stakes()
 AFTER_LOOKUP = replace(AT_REQUEST, soon=4.5, file_chars=200)
 SUBAGENT = replace(AFTER_LOOKUP, waste=0.7)  # its context is thrown away
+SEARCHED = replace(AT_REQUEST, edit_site=5)  # a search is rarely a request for a change
 
 
 def stakes_for(is_subagent: bool, has_looked: bool) -> Stakes:

@@ -20,12 +20,17 @@ DECLARED_SHARE = 0.8  # of the probability of the file that it is declared to go
 TOPIC_SHARE = 0.5  # of a topic's likeness times its confidence: enough for a new one's files to be named
 MAX_TESTS = 2
 
-_TO_WRITE = r"\b(?:add|write|create|update|extend|note|mention|put)\b[^.?!\n]{0,40}"
+_TO_WRITE = r"(?<!n['’o]t )(?<!dont )\b(?:add|write|create|update|extend|note|mention|put)\b[^.?!\n]{0,40}"
 _WANTS_CHANGELOG = re.compile(rf"{_TO_WRITE}\b(?:change ?log|release notes)\b", re.IGNORECASE)
 _WANTS_TESTS = re.compile(
     rf"{_TO_WRITE}\b(?:tests?|specs?)(?: cases?)?"
     r"(?: (?:for|of|to cover|covering) (?:it|this|that|these|those|them|the|your|our|what)(?: new)?"
     r"(?: changes?| fix| code| feature| behaviou?r| you (?:just )?\w+)?)?(?:,? (?:too|please|now|as well))*\W*$",
+    re.IGNORECASE,
+)
+_POINTS_AT_EDITOR = re.compile(
+    r"\b(?:this|these|the (?:open|current|selected)) (?:file|function|method|class|component|code|test|module|line)s?\b"
+    r"|\b(?:explain|calls|uses|fix|refactor|simplify|document|review|is) this\W*$|\bdoes this do\b|\bin here\b",
     re.IGNORECASE,
 )
 
@@ -42,6 +47,7 @@ def floors_of(snapshot: Snapshot, situation: Situation) -> dict[str, Floor]:
     opening = situation.trail.opening
     asked = _changelog(snapshot) if _WANTS_CHANGELOG.search(opening) else []
     asked += _tests_of_work(snapshot, situation) if _WANTS_TESTS.search(opening) else []
+    asked += situation.trail.in_editor if _POINTS_AT_EDITOR.search(opening) else ()
     keywords = dict.fromkeys(situation.remembered.keyword, Floor(SURE, "keyword"))
     topics = {path: Floor(TOPIC_SHARE * score, "topic") for path, score in situation.remembered.topic.items()}
     return topics | dict.fromkeys(asked, Floor(SURE, "asked_for")) | keywords

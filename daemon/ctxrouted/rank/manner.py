@@ -10,6 +10,7 @@ _KINDS = {
         main origin remote upstream staged unstaged worktree ci restart kill install""",
     "run": "run rerun retry start stop launch try again status wait poll monitor",
     "assent": "yes yeah yep yup ok okay sure go ahead proceed continue please next do sounds agreed both",
+    "refusal": "no nope nah not don never skip cancel nevermind",
     "thanks": "thanks thank great nice perfect cool awesome good done works worked",
     "change": """add fix implement change update remove delete rename refactor make move replace create support allow
         use avoid prevent improve simplify handle extract convert rewrite should instead""",

@@ -55,6 +55,7 @@ class Trail:
     turns: int = 0
     rounds_before: int = 0  # in the turn before
     opening: str = ""  # the request's first line
+    in_editor: tuple[str, ...] = ()  # the files that were open or selected as the request was made
 
 
 @dataclass(frozen=True)

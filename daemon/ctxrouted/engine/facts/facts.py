@@ -65,7 +65,7 @@ def facts_for(view: View, query: Query, audience: Audience, most: int = MAX_CHAR
     facts: list[Fact] = []
     room = min(MAX_CHARS, most)
     for finding in search.findings():
-        if any(_repeats(finding, fact) for fact in facts) or search.is_secret(finding.subject):
+        if any(_repeats(finding, fact) for fact in facts) or search.is_secret(finding):
             continue
         allowed = min(MAX_CHARS_IF_SOUGHT, most) if finding.is_sought and not facts else room
         text = block(finding, audience, view.is_current, allowed)
@@ -109,11 +109,15 @@ class _Search:
         yield from self._messages()
         yield from self._look_up([subject for subject in subjects if subject.mark < Mark.ASSUMED])
 
-    def is_secret(self, subject: str) -> bool:
-        """Whether the subject is a secret in the prompt, or part of one."""
+    def is_secret(self, finding: Finding) -> bool:
+        """Whether the subject is a secret, or part of one, in the prompt or on a line that holds it."""
+        subject = finding.subject
         if redact(subject) != subject:
             return True
-        return self._redacted.lower().count(subject.lower()) < self._prompt.lower().count(subject.lower())
+        if self._redacted.lower().count(subject.lower()) < self._prompt.lower().count(subject.lower()):
+            return True
+        places = ((hit, number) for hit in finding.found.hits for number in hit.numbers)
+        return not self._finder.is_defined(subject) and any(subject not in hit.redacted(at) for hit, at in places)
 
     @cached_property
     def _redacted(self) -> str:
@@ -129,7 +133,9 @@ class _Search:
 
     def _name(self, subject: Subject) -> Finding | None:
         name = subject.text
-        is_sought = self._is_short and subject.mark == Mark.SOUGHT
+        is_sought = self._is_sought(subject)
+        if "." in name and subject.mark >= Mark.ASSUMED and self._finder.is_defined(name.rpartition(".")[2]):
+            return None  # its uses are not written so; the last part is a subject of its own
         limit = MAX_FILES_IF_SOUGHT if is_sought else self._file_limit(subject)
         if self._finder.spread(name) > (limit if name.isidentifier() else MAX_PHRASE_SPREAD):
             return None
@@ -137,6 +143,12 @@ class _Search:
             return None
         found = self._finder.find(name, limit)
         return None if found.unread else Finding(name, Kind.NAME, found, is_sought)
+
+    def _is_sought(self, subject: Subject) -> bool:
+        """Further down a long text, "uses of" is more often a description than a request."""
+        return subject.mark == Mark.SOUGHT and (
+            self._is_short or subject.text in self._lines[0].text[:SHORT_PROMPT_CHARS]
+        )
 
     def _file_limit(self, subject: Subject) -> int:
         is_alone = self._is_short and len(self._subjects) == 1
@@ -146,7 +158,7 @@ class _Search:
         is_meant = self._is_short or subject.mark >= Mark.ASSUMED
         if self._finder.spread(subject.text) > (MAX_PHRASE_SPREAD_IF_MEANT if is_meant else MAX_PHRASE_SPREAD):
             return None
-        is_sought = self._is_short and subject.mark == Mark.SOUGHT
+        is_sought = self._is_sought(subject)
         limit = MAX_FILES_IF_SOUGHT if is_sought else self._file_limit(subject)
         text = self._finder.spelling(subject.text, limit) if subject.mark >= Mark.ASSUMED else subject.text
         found = self._finder.find(text, limit)

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from ctxroute.privacy.redact import redact_lines
 from ctxroute.repo.file_types import Content, file_type
 from ctxroute.repo.roles import Role
 from ctxroute.text.terms import WORD, is_unspaced, terms_of
@@ -23,6 +24,7 @@ MESSAGE_OTHER_FILES = 2  # counted apart, or a hundred translations would crowd 
 MESSAGE_LINES = 3
 SIZE_PENALTY = 1  # a large file holds any words by chance; chosen on Django's own error messages
 MAX_COMPARED_CHARS = 600
+WRAPPED_LINES = 3
 
 _ROLES_IN_ORDER = (
     Role.SOURCE,
@@ -46,13 +48,16 @@ class Hit:
     lines: list[str]  # the whole file, not redacted
     numbers: list[int]  # of the lines that hold the text, counted from 1
 
+    def redacted(self, number: int) -> str:
+        return redact_lines(self.lines, number, number, self.file.path)[0]
+
 
 @dataclass(frozen=True, slots=True)
 class Occurrences:
     hits: tuple[Hit, ...]  # the definition first, then source, tests and docs
     unread: int  # files that may hold the text, beyond the limit
     stale: int  # files that may hold it, and have changed since they were indexed
-    has_near_miss: bool  # a line has its terms in another spelling or order
+    has_near_miss: bool  # a line has its terms in another spelling or order, or it is wrapped
 
 
 class Finder:
@@ -100,7 +105,7 @@ class Finder:
             else:
                 has_near_miss = True
         unread = sum(1 for _ in candidates)
-        return Occurrences(tuple(hits), unread, stale, has_near_miss)
+        return Occurrences(tuple(hits), unread, stale, has_near_miss or (not hits and self._may_be_wrapped(text)))
 
     def spelling(self, text: str, max_files: int) -> str:
         """The text with the capitals that the repository gives it. Unchanged if it stands there so, or not at all."""
@@ -151,6 +156,12 @@ class Finder:
             numbers = _lines_with_all(self._snapshot.at(slot).document, keys)
             if numbers and (file := self._view.at(slot)):
                 yield file, numbers
+
+    def _may_be_wrapped(self, text: str) -> bool:
+        """Whether a few neighbouring lines have all the text's terms, as when a template wraps a label."""
+        keys = keys_of(Field.TEXT, set(_terms(text))).tolist()
+        files = filter(None, map(self._view.at, self._slots_with(text).tolist()))
+        return any(_lines_with_all(file.document, keys, WRAPPED_LINES) for file in files)
 
     def _slots_with(self, text: str) -> Ints:
         if text not in self._slots:
@@ -225,12 +236,12 @@ def _terms(text: str) -> list[str]:
     return terms
 
 
-def _lines_with_all(document: Document, keys: list[int]) -> list[int]:
-    shared = set(document.lines_of(keys[0]).tolist())
-    for key in keys[1:]:
-        shared.intersection_update(document.lines_of(key).tolist())
-        if not shared:
-            break
+def _lines_with_all(document: Document, keys: list[int], within: int = 1) -> list[int]:
+    """The lines from which on so many lines have all the keys."""
+    starts = ({line - back for line in document.lines_of(key).tolist() for back in range(within)} for key in keys)
+    shared = next(starts)
+    while shared and (others := next(starts, None)) is not None:
+        shared &= others
     return [line + 1 for line in sorted(shared)]
 
 

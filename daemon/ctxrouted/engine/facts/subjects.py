@@ -28,9 +28,10 @@ _NOT_SAID = re.compile(
     re.DOTALL,
 )
 _QUOTE = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|“([^“”\n]+)”|「([^「」\n]+)」|(?<!\w)'([^'\n]+)'(?!\w)")
-_TOKEN = re.compile(r"[\w@~/\\.:-]+", re.ASCII)
-_NAME = re.compile(r"(?:--)?[A-Za-z_]\w*(?:[.-]\w+)*", re.ASCII)
-_IDENTIFIER = re.compile(r"--[a-z][\w-]+|(?<![\w-])[A-Za-z_]\w*(?![\w-])", re.ASCII)
+_LETTER = r"A-Za-z_\u00c0-\u052f"  # Latin, Greek and Cyrillic: scripts without spaces would run on into a name
+_TOKEN = re.compile(rf"[{_LETTER}0-9@~/\\.:#-]+")
+_NAME = re.compile(rf"(?:--)?[{_LETTER}][{_LETTER}0-9]*(?:[.-][{_LETTER}0-9]+)*")
+_IDENTIFIER = re.compile(rf"--[a-z][a-z0-9_A-Z-]+|(?<![{_LETTER}0-9-])[{_LETTER}][{_LETTER}0-9]*(?![{_LETTER}0-9-])")
 _RANDOM = re.compile(r"\d{4}|\d\D+\d+\D+\d")
 _CODE = re.compile(r"\s{4}|\t|\s*(?:at |File \"|from \S+ import|import |\"\w+\":)|.*[;{}]\s*$|\s*[\w.\[\]]+ ?= ?\S")
 _TERMINAL = re.compile(r"\s*(?:>>>|[$❯➜] )|.{0,30}(?:\d\d:\d\d:\d\d|\b(?:SELECT|FROM|WHERE|UPDATE|INSERT) )")
@@ -152,9 +153,13 @@ def _names(line: str) -> Iterator[Subject]:
         is_plain = word.isalpha() and (word.islower() or word.istitle()) and not line.startswith("()", token.end())
         if (is_plain and not has_cue) or _is_path(word):
             continue
-        for match in _IDENTIFIER.finditer(line, token.start(), token.end()):
-            if subject := _name_at(line, match):
-                yield subject
+        matches = list(_IDENTIFIER.finditer(line, token.start(), token.end()))
+        mark = _mark(line, token.start(), token.start() + len(word), Mark.WRITTEN)
+        if len(matches) > 1 and mark >= Mark.ASSUMED:  # of `Cart.total`, it is `total` that is meant
+            if _may_be_name(matches[-1][0]):
+                yield Subject(matches[-1][0], mark, is_name=True)
+        else:
+            yield from filter(None, (_name_at(line, match) for match in matches))
 
 
 def _name_at(line: str, match: re.Match[str]) -> Subject | None:

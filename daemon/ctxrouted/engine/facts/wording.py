@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ctxroute.privacy.redact import redact, redact_lines
+from ctxroute.privacy.redact import redact
 from ctxroute.text.wrapper import printable
 from ctxrouted.engine.facts.occurrences import Hit, Occurrences
 from ctxrouted.memory.seen import line_hash
@@ -25,7 +25,7 @@ class Finding:
     subject: str
     kind: Kind
     found: Occurrences
-    is_sought: bool = False  # a short prompt asks for all its uses
+    is_sought: bool = False  # the prompt asks for all its uses
 
 
 def block(finding: Finding, audience: Audience, is_current: bool, room: int) -> str:
@@ -39,11 +39,8 @@ def block(finding: Finding, audience: Audience, is_current: bool, room: int) -> 
     prefix = audience.prefix
     caveats = _caveats(found, is_current)
     places = [(hit, number) for hit in found.hits for number in hit.numbers]
-    is_few = len(places) <= MAX_LINES_WITH_TEXT
-    shown = [_redacted_line(*place) for place in places[: MAX_LINES_WITH_TEXT if is_few else 1]]
-    if not all(finding.subject in line for line in shown):
-        return ""  # the file has it as a secret
-    if is_few and not all(_has_line(audience, *place) for place in places):
+    if len(places) <= MAX_LINES_WITH_TEXT and not all(_has_line(audience, *place) for place in places):
+        shown = [hit.redacted(number) for hit, number in places]
         rows = [
             f"{_path(hit, prefix)}:{number}: {_clipped(line, finding.subject)}"
             for (hit, number), line in zip(places, shown, strict=True)
@@ -105,10 +102,6 @@ def _has_line(audience: Audience, hit: Hit, number: int) -> bool:
 
 def _path(hit: Hit, prefix: str) -> str:
     return redact(printable(prefix + hit.file.path))
-
-
-def _redacted_line(hit: Hit, number: int) -> str:
-    return redact_lines(hit.lines, number, number, hit.file.path)[0]
 
 
 def _clipped(line: str, subject: str) -> str:
