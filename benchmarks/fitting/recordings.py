@@ -15,7 +15,8 @@ from pathlib import Path
 
 import msgspec
 
-from ctxroute.agents.claude.transcript import exchanges_in, record_in
+from ctxroute.agents.claude.exchanges import exchanges_in
+from ctxroute.agents.claude.transcript import record_in
 from ctxroute.agents.fields import text
 from ctxroute.errors import CtxrouteError
 from ctxrouted.reports.benchmark.miner import Miner

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.agents.claude.transcript import read_exchanges
+from ctxroute.agents.claude.exchanges import read_exchanges
 from ctxroute.agents.events import PromptSubmitted, Reply, SubagentStarted, ToolsFinished
 from ctxroute.errors import CtxrouteError
 from ctxrouted.memory.shell_lookups import Search, View, lookups_in

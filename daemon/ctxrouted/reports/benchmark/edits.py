@@ -3,7 +3,7 @@
 import difflib
 import hashlib
 
-from ctxroute.agents.claude.transcript import Replacement
+from ctxroute.agents.claude.exchanges import Replacement
 from ctxrouted.reports.benchmark.repository import Repository, Tree
 from ctxrouted.reports.benchmark.steps import Use
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import UTC
 
-from ctxroute.agents.claude.transcript import Exchange
+from ctxroute.agents.claude.exchanges import Exchange
 from ctxrouted.reports.benchmark.edits import lines_edited, originals_match
 from ctxrouted.reports.benchmark.repository import Repository
 from ctxrouted.reports.benchmark.steps import Use, steps_of, uses_in

@@ -9,8 +9,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ctxroute.agents.claude.exchanges import read_exchanges, transcripts_in
 from ctxroute.agents.claude.settings import config_folder
-from ctxroute.agents.claude.transcript import read_exchanges, transcripts_in
 from ctxroute.errors import CtxrouteError
 from ctxroute.repo.project import find_root
 from ctxrouted.reports.benchmark.miner import Miner

@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from ctxroute.agents.claude.transcript import Exchange, RecordedCall
+from ctxroute.agents.claude.exchanges import Exchange, RecordedCall
 from ctxroute.agents.events import Action
 from ctxrouted.memory.shell_lookups import Search, lookups_in
 from ctxrouted.reports.benchmark.repository import Tree

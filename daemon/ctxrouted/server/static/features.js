@@ -66,5 +66,5 @@ export const FEATURES = {
   link_age: "an attached file gives its path",
   keyword: "one of your keywords",
   declared: "listed in your co_activation",
-  asked_for: "the kind of file asked for",
+  asked_for: "what the prompt asks for or points at",
 };
