@@ -16,7 +16,7 @@ from ctxrouted.pack.units import MAX_UNIT_CHARS, best_units
 from ctxrouted.rank.ranking import RankedFile, Ranking
 
 HEADER_CHARS = 45  # beside the path
-OUTLINE_CHARS = 900
+OUTLINE_CHARS = 650
 FRAME_CHARS = 140
 SMALL_FILE_CHARS = 1200
 MIN_REST_CHARS = 300  # of a file that the agent may have read in part
@@ -114,8 +114,7 @@ def _code(ranked: RankedFile, room: int, window: Window, stakes: Stakes) -> Part
     lacking = window.lacks(file)
     whole = Part(file, tuple(lacking.nonzero()[0].tolist()))
     spans = best_units(file.document, gains, lacking, room - OUTLINE_CHARS, _header_chars(file)) if has_pieces else ()
-    wants_outline = ranked.probability >= OUTLINE_PROBABILITY and role_of(file.path) != Role.CHANGELOG
-    pieces = Part(file, spans, wants_outline and not window.has_outline(file))
+    pieces = Part(file, spans, _wants_outline(ranked) and not window.has_outline(file))
     # Pieces of a file that is not much larger would only make the agent read it.
     most = max(affordable, pieces.chars * WHOLE_RATIO + SMALL_FILE_CHARS * ranked.probability if spans else 0)
     if whole.spans and whole.chars <= min(room, most):
@@ -138,6 +137,12 @@ def _gains(ranked: RankedFile, worth: float, waste: float, stakes: Stakes) -> Fl
             rounds += stakes.named * ranked.probability * chars * ranked.named / (chars @ ranked.named)
         won = ROUND_CHARS * rounds
     return won - lost
+
+
+def _wants_outline(ranked: RankedFile) -> bool:
+    """Whether the agent may go on to look for another part of the file."""
+    is_settled = ranked.names_a_function or role_of(ranked.file.path) == Role.CHANGELOG
+    return ranked.probability >= OUTLINE_PROBABILITY and not is_settled
 
 
 def _header_chars(file: File) -> int:

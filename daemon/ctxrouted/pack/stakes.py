@@ -10,9 +10,9 @@ ROUND_CHARS = 7000  # the needless characters that cost as many tokens as one mo
 @dataclass(frozen=True)
 class Stakes:
     # Rounds to be won.
-    soon: float = 1.5  # for each that the file is expected to spare next; what follows it is often spared too
+    soon: float = 1.1  # for each that the file is expected to spare next; what follows it is often spared too
     later: float = 0.15  # for a file that is wanted at some time in the turn
-    edit_site: float = 18  # for the function that a request for a change will edit
+    edit_site: float = 17  # for the function that a request for a change will edit
     subject: float = 1  # for the function that any other request is about
     named: float = 2  # for the one function that a short prompt names
     # The cost of a character.
@@ -29,7 +29,7 @@ class Stakes:
     paths_probability: float = 0.2  # that paths must add up to, to be sent with nothing else
     max_paths: int = 12
     # What lowers the stakes.
-    clear: float = 0.76  # the `Ranking.clarity` below which the edit site is bet on less and less
+    clear: float = 0.73  # the `Ranking.clarity` below which the edit site is bet on less and less
     steepness: float = 6
     focus: float = 0.3  # what is left of the edit site's stake when the prompt names one function
 
