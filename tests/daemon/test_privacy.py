@@ -55,7 +55,8 @@ def test_new_ignore_rule_holds_from_the_next_prompt(sandbox, rules):
     root = sandbox.write(sandbox.indexed(SHOP), {"shop/codes.py": SECRET_CODE})
     eventually(lambda: "hidden-value" in sandbox.prompt(root, "show launch_codes"))
     sandbox.write(root, {rules: "codes.py\n"})
-    assert "codes.py" not in sandbox.prompt(root, "show launch_codes")
+    context = sandbox.prompt(root, "show launch_codes")  # which may hold the rule's own file
+    assert "shop/codes.py" not in context and "hidden-value" not in context
 
 
 def test_daemon_keeps_no_key_from_the_shell_that_started_it(sandbox):

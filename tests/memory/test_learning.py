@@ -75,7 +75,7 @@ def test_files_used_together_and_recent_work_rise(sandbox, harness):
     def lead():
         chances = {
             ranked.file.path: ranked.probability
-            for ranked in harness.route(root, "retry delivery of the cart").ranking.files
+            for ranked in harness.route(root, "can you have a look at the jobs?").ranking.files
         }
         return chances["jobs/south.py"] / chances["jobs/north.py"]
 
