@@ -22,4 +22,4 @@ def route(prompt: tuple[str, ...]) -> None:
 
         click.echo("The daemon was stopped, so this is a keyword search.", err=True)
         context = cold_context(root, current_place(), text)
-    click.echo(context or "Nothing would be sent: the prompt does not seem to be about this code.", err=not context)
+    click.echo(context or "Nothing would be sent: no file is likely enough to be needed.", err=not context)

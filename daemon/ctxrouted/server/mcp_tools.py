@@ -33,7 +33,8 @@ TOOLS = dict.fromkeys(("search", "outline", "references", "recall", "check"), _R
 
 
 def create_server(daemon: Daemon) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer("ctxroute", version=__version__, log_level=None)
+    # The tools never change, and `ctxroute mcp` carries no stream. A client would wait for one that was offered.
+    server: MCPServer[Any] = MCPServer("ctxroute", version=__version__, log_level=None, subscriptions=False)
     tools = _Tools(daemon)
     for name, annotations in TOOLS.items():
         server.add_tool(getattr(tools, name), annotations=annotations, structured_output=False)
