@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -88,10 +89,11 @@ def plan(ranking: Ranking, room: int, window: Window, stakes: Stakes, pinned: Se
 def take(places: Iterable[Place], room: int, window: Window) -> list[Part]:
     """These spans, in this order and as far as they fit."""
     chosen: dict[File, list[int]] = {}
+    lacks = cache(window.lacks)  # which hashes the whole file
     room -= FRAME_CHARS
     for file, span in places:
         chars = Part(file, (span,)).chars
-        if chars <= room and span not in chosen.get(file, ()) and window.lacks(file)[span]:
+        if chars <= room and span not in chosen.get(file, ()) and lacks(file)[span]:
             chosen.setdefault(file, []).append(span)
             room -= chars
     return [Part(file, tuple(sorted(spans))) for file, spans in chosen.items()]

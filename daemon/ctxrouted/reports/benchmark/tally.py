@@ -2,8 +2,7 @@
 
 from dataclasses import astuple, dataclass, field
 
-# A request costs about 9,000 tokens and a needless token about 5, by 25,600 recorded requests in 15 repositories.
-ROUND_CHARS = 7000
+from ctxrouted.pack.stakes import ROUND_CHARS
 
 
 @dataclass
