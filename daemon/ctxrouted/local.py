@@ -7,7 +7,7 @@ from ctxroute.agents.claude.hooks import place_of
 from ctxroute.api import Client, Result
 from ctxroute.errors import CtxrouteError
 from ctxrouted.dispatch import Dispatcher
-from ctxrouted.engine.asked import results_of
+from ctxrouted.engine import asked
 from ctxrouted.engine.engine import Engine
 from ctxrouted.engine.project import Project
 from ctxrouted.engine.repo_map import repo_map
@@ -39,9 +39,7 @@ class LocalProject(Client):
         return self._dispatcher.say(self._project().place, self._session, prompt)
 
     def search(self, query: str, limit: int = 10) -> list[Result]:
-        return [
-            Result(match.path, match.score, match.spans) for match in results_of(self._project().trial(query), limit)
-        ]
+        return [Result(match.path, match.score, match.spans) for match in asked.search(self._project(), query, limit)]
 
     def repo_map(self, tokens: int = 1000, query: str = "") -> str:
         return repo_map(self._project().view(), tokens, query)

@@ -118,7 +118,7 @@ def assert_ranks(sandbox, weights, commit):
     for index in (snapshot, replace(snapshot, vectors=None)):
         view = View(index, trial_visibility(index.root), models)
         routed = route(view, Request(parse_query("decode_token rejects the signature")))
-        assert results_of(routed, 1)[0].path == "shop/auth/tokens.py"
+        assert results_of(routed.situation, routed.ranking, 1)[0].path == "shop/auth/tokens.py"
 
 
 def test_a_fit_ranks_and_depends_only_on_its_pins_and_tasks(sandbox, pins):

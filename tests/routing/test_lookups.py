@@ -143,3 +143,29 @@ def test_the_end_of_a_long_answer_counts(harness, root):
     talk.say("what should we do next?")
     talk.event("Stop", last_assistant_message="So far so good. " * 400 + "Next I would change web/invoice.ts. Shall I?")
     assert "web/invoice.ts" in talk.say("yes, do it")
+
+
+def steps(count):
+    return "".join(
+        f"def step_{n}(order):\n    order.log.append({n})\n    return order.total * {n}\n\n\n" for n in range(count)
+    )
+
+
+@pytest.mark.parametrize(("reply", "is_sent"), [("yes, do it", True), ("no thanks", False)])
+def test_yes_brings_the_function_that_the_answer_named(harness, sandbox, reply, is_sent):
+    text = f"{steps(200)}def settle_refund(order):\n    return -order.total\n"
+    talk = harness.talk(sandbox.repository(SHOP | {"shop/ledger.py": text}), parts=True)
+    talk.say("what should we do next?")
+    talk.event("Stop", last_assistant_message="I could change `settle_refund` in shop/ledger.py. Shall I?")
+    context = talk.say(reply)
+    assert ("return -order.total" in context) == is_sent
+    assert "def step_3(" not in context
+
+
+def test_a_search_within_one_file_does_not_bring_all_of_it(harness, sandbox):
+    root = sandbox.repository(SHOP | {"shop/ledger.py": steps(90)})
+    everywhere, within = harness.talk(root, parts=True), harness.talk(root, parts=True)
+    for talk in (everywhere, within):
+        talk.say(VAGUE)
+    assert "shop/ledger.py (whole file" in everywhere.look("grep -rn step_40 .")
+    assert len(within.look("grep -n step_40 shop/ledger.py")) < 3500

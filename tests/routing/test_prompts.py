@@ -158,7 +158,7 @@ def test_what_is_refused_is_not_sent(sandbox, harness, prompt):
 
 def test_a_search_that_barely_matches_gives_no_code(sandbox, harness):
     root = sandbox.repository(SHOP)
-    weak = code_of(harness.route(root, "recipe for banana bread with an order of tea"))
+    weak = code_of(harness.loaded(root), "recipe for banana bread with an order of tea")
     assert "Nothing matches closely" in weak and not sent_lines(weak)
-    assert code_of(harness.route(root, "qwzx vbnm")) == ""
-    assert "def shipping_cost" in code_of(harness.route(root, "express shipping cost"))
+    assert code_of(harness.loaded(root), "qwzx vbnm") == ""
+    assert "def shipping_cost" in code_of(harness.loaded(root), "express shipping cost")

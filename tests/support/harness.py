@@ -22,9 +22,12 @@ class Harness:
         assert index.wait_until_complete(60)
         return index
 
-    def route(self, root, prompt):
+    def loaded(self, root):
         self.index(root)
-        return self.project(root).trial(prompt)
+        return self.project(root)
+
+    def route(self, root, prompt):
+        return self.loaded(root).trial(prompt)
 
     def talk(self, root, patient=True, parts=False, **common):
         """A new conversation. If `patient`, the index is complete before each of its events."""

@@ -7,8 +7,12 @@ import numpy as np
 
 from ctxroute.config.settings import load_settings
 from ctxroute.repo.roles import Role, role_of
+from ctxroute.text.query import Query, parse_query
 from ctxrouted.arrays import Floats
-from ctxrouted.engine.routing import Routed
+from ctxrouted.engine.facts.facts import facts_for
+from ctxrouted.engine.project import Project
+from ctxrouted.engine.routing import FACTS_SHARE, Request, situation_of
+from ctxrouted.engine.view import View
 from ctxrouted.pack.budget import MAX_PARTS, Budget
 from ctxrouted.pack.packer import Audience
 from ctxrouted.pack.plan import plan
@@ -16,6 +20,7 @@ from ctxrouted.pack.stakes import SEARCHED
 from ctxrouted.rank.match import Match
 from ctxrouted.rank.network import softmax
 from ctxrouted.rank.ranking import RankedFile, Ranking
+from ctxrouted.rank.situation import Situation
 
 SPANS_PER_RESULT = 3
 CLOSE = 0.3  # the probability that the words are about this code, from which a search gives code
@@ -32,38 +37,50 @@ class Result:
     spans: tuple[tuple[int, int], ...]  # first and last lines, best first
 
 
-def results_of(routed: Routed, limit: int) -> list[Result]:
+def search(project: Project, text: str, limit: int) -> list[Result]:
+    return results_of(*_ranked(project.view(), project, parse_query(text)), limit)
+
+
+def results_of(situation: Situation, ranking: Ranking, limit: int) -> list[Result]:
     return [
         Result(ranked.file.path, round(ranked.probability, 6), tuple(ranked.best_spans(SPANS_PER_RESULT)))
-        for ranked in _matching(routed)[:limit]
+        for ranked in _matching(situation, ranking)[:limit]
     ]
 
 
-def code_of(routed: Routed) -> str:
+def code_of(project: Project, text: str) -> str:
     """The likeliest code and the exact facts; only paths if the words are not about this code. Empty if none match."""
-    ranking = Ranking(tuple(_matching(routed)))
-    budget = Budget(load_settings(routed.view.root).budget_tokens, MAX_PARTS)
-    remarks = [fact.text for fact in routed.facts]
+    view = project.view()
+    query = parse_query(text)
+    situation, forecast = _ranked(view, project, query)
+    ranking = Ranking(tuple(_matching(situation, forecast)))
+    budget = Budget(load_settings(view.root).budget_tokens, MAX_PARTS)
+    remarks = [fact.text for fact in facts_for(view, query, Audience(), int(budget.chars * FACTS_SHARE))]
     stakes = SEARCHED
-    remembered = routed.situation.remembered
-    if routed.ranking.about_code < CLOSE and not (remembered.topic or remembered.keyword):
+    remembered = situation.remembered
+    if forecast.about_code < CLOSE and not (remembered.topic or remembered.keyword):
         stakes = replace(stakes, code_probability=math.inf, max_paths=NEAREST)
         remarks += ["Nothing matches closely. The nearest files may be unrelated."] * bool(ranking.files)
-    return routed.view.pack(lambda room, window: plan(ranking, room, window, stakes), budget, Audience(), remarks).text
+    return view.pack(lambda room, window: plan(ranking, room, window, stakes), budget, Audience(), remarks).text
 
 
-def _matching(routed: Routed) -> list[RankedFile]:
+def _ranked(view: View, project: Project, query: Query) -> tuple[Situation, Ranking]:
+    situation = situation_of(view, Request(query), project.memory)
+    return situation, view.forecast(situation)
+
+
+def _matching(situation: Situation, ranking: Ranking) -> list[RankedFile]:
     """The files that the words or the user's keywords lead to, best first, each with its chance of being the one.
 
     The forecast also counts files that an agent opens along the way, so its odds are weighed by the match.
     """
-    match = routed.situation.trail.request
-    remembered = routed.situation.remembered
+    match = situation.trail.request
+    remembered = situation.remembered
     shares = match.files.shares(len(match.files.paths)) if match.has_known_words else {}
     shares |= {
         path: max(shares.get(path, 0), score) for path, score in {**remembered.topic, **remembered.keyword}.items()
     }
-    files = [ranked for ranked in routed.ranking.files if ranked.file.path in shares]
+    files = [ranked for ranked in ranking.files if ranked.file.path in shares]
     if not files:
         return []
     merits = np.log([ranked.probability * shares[ranked.file.path] + 1e-18 for ranked in files]) / 2

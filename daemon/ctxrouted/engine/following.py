@@ -35,7 +35,8 @@ def after_round(view: View, trail: Trail, done: Round) -> Trail:
 def after_answer(view: View, trail: Trail, text: str) -> Trail:
     if len(text) > MAX_ANSWER_CHARS:  # a proposal comes last
         text = f"{text[: MAX_ANSWER_CHARS // 2]}\n{text[-MAX_ANSWER_CHARS // 2 :]}"
-    return with_answer(trail, text, view.skim(parse_query(text)))
+    query = parse_query(text)
+    return with_answer(trail, text, view.skim(query), query.names)
 
 
 def _linked(view: View, reads: Sequence[Read]) -> tuple[str, ...]:

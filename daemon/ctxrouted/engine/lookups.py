@@ -1,21 +1,17 @@
 """What a batch of tool calls searched for, and which files and lines it found."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from ctxroute.agents.events import Action, ToolCall, ToolResult
 from ctxrouted.engine.view import View
 from ctxrouted.memory import shell_lookups
+from ctxrouted.memory.search_output import hits_in
 from ctxrouted.memory.shell_lookups import lookups_in
 from ctxrouted.rank.situation import Search
 
 MAX_SEARCHES = 8
-MAX_OUTPUT_LINES = 300
-MAX_PATH_CHARS = 400
-
-_HIT = re.compile(r"(?:(.+?):)??(\d{1,9}):")
 
 Searched = tuple[shell_lookups.Search, str]  # with its output
 
@@ -39,33 +35,22 @@ def searches_in(calls: Iterable[tuple[ToolCall, ToolResult]], cwd: Path) -> list
 
 
 def with_hits(view: View, searches: list[Searched]) -> tuple[Search, ...]:
-    return tuple(
-        Search(search.pattern, _hits(view, search.places, output), search.by_name) for search, output in searches
-    )
+    return tuple(_with_hits(view, search, output) for search, output in searches)
 
 
-def _hits(view: View, places: tuple[str, ...], output: str) -> dict[str, list[int]]:
-    """The indexed files that lines of the output begin with, each with its line numbers."""
-    inside = [os.path.relpath(os.path.realpath(place), view.root) for place in places]
+def _with_hits(view: View, search: shell_lookups.Search, output: str) -> Search:
+    """With the indexed files that lines of the output begin with, each with its line numbers."""
+    inside = [os.path.relpath(os.path.realpath(place), view.root) for place in search.places]
     searched = [path for path in inside if view.file(path)]
-    # Output from one file has no path before its lines.
-    paths = {"": searched[0] if len(searched) == 1 else None}
+    within = searched[0] if len(searched) == 1 else ""
+    paths: dict[str, str | None] = {"": within}  # output from one file has no path before its lines
     found: dict[str, list[int]] = {}
-    for name, number in _names_and_numbers(output):
+    for name, number in hits_in(output):
         if name not in paths:
             paths[name] = _indexed(view, name, inside)
         if path := paths[name]:
             found.setdefault(path, []).extend([number] if number else [])
-    return found
-
-
-def _names_and_numbers(output: str) -> Iterator[tuple[str, int]]:
-    for line in output.split("\n", MAX_OUTPUT_LINES)[:MAX_OUTPUT_LINES]:
-        head = line[:MAX_PATH_CHARS]
-        if hit := _HIT.match(head):
-            yield hit[1] or "", int(hit[2])
-        elif name := head.partition(":")[0].strip():
-            yield name, 0
+    return Search(search.pattern, found, search.by_name, within)
 
 
 def _indexed(view: View, name: str, folders: list[str]) -> str | None:

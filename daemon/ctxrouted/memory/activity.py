@@ -14,14 +14,12 @@ from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader, decode, split_lines
 from ctxroute.text.programs import Purpose, purpose_of
 from ctxroute.text.shell import REDIRECT, Command, commands_in
+from ctxrouted.memory.search_output import MAX_LINES, code_in, hits_in
+from ctxrouted.memory.shell_lookups import lines_printed
 
 MAX_FILES = 10  # a search or a command that reaches more says little about any of them
-MAX_FOUND_LINES = 300
 
-_CONTEXT_ROW = re.compile(r"(?:[^\s:]{1,300}-)?\d{1,9}-(?![^\s:]{0,300}:\d)")
-_ROW_PREFIX = re.compile(r"^(?:[^\s:]{1,300}?[:-])??\d{1,9}[:-]", re.MULTILINE)
 _NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
-_SED_RANGE = re.compile(r"(\d{1,6}),(\d{1,6})p")
 
 
 class Kind(StrEnum):
@@ -95,20 +93,17 @@ def _through_shell(command: Command, script: str, output: str, root: Path) -> li
     if purpose != Purpose.VIEW:
         return []
     paths = list(_files(arguments, command.cwd, root))
-    lines = _SED_RANGE.search(" ".join(arguments)) if program == "sed" else None
-    first, last = map(int, lines.groups()) if lines else (0, 0)
+    first, last = lines_printed(command) or (0, 0)
     shown = _NUMBERED.sub("", output) if program == "nl" or (program == "cat" and "-n" in arguments) else output
     return [Access(path, Kind.READ, first, last, shown) for path in paths]
 
 
 def _found(arguments: Iterable[str], output: str, cwd: str, root: Path) -> list[Access]:
     """The files that were searched by name, and those that lines of the output begin with."""
-    lines = output.split("\n", MAX_FOUND_LINES)
-    hits = [line for line in lines if not _CONTEXT_ROW.match(line)]
-    names = dict.fromkeys(line.partition(":")[0] for line in hits if line[:1].strip() and not line[0].isdigit())
-    listed = list(names) if len(names) <= MAX_FILES and len(lines) <= MAX_FOUND_LINES else []
-    # With the lines around its hits, a search shows code as a read does.
-    shown = _ROW_PREFIX.sub("", output) if len(hits) < len(lines) else ""
+    names = dict.fromkeys(name for name, _ in hits_in(output))
+    found = list(islice((name for name in names if os.path.isfile(os.path.join(cwd, name))), MAX_FILES + 1))
+    listed = found if len(found) <= MAX_FILES and output.count("\n") < MAX_LINES else []
+    shown = code_in(output)
     return [Access(path, Kind.SEARCH, shown=shown) for path in dict.fromkeys(_files([*arguments, *listed], cwd, root))]
 
 

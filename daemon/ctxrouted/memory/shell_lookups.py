@@ -41,7 +41,7 @@ def lookups_in(script: str, cwd: str) -> Iterator[Search | View]:
             yield Search(pattern, command.program == "find", _places(command, pattern))
         elif purpose_of(command) == Purpose.VIEW and not (at and _writes_file(commands[at - 1])):
             filters = [each for each in commands[at + 1 : at + 2] if each.is_piped]
-            lines = next(filter(None, map(_lines_printed, [command, *filters])), None)
+            lines = next(filter(None, map(lines_printed, [command, *filters])), None)
             yield from (View(absolute(word, command.cwd), lines) for word in command.words[1:] if word[:1] != "-")
 
 
@@ -81,7 +81,8 @@ def _writes_file(command: Command) -> bool:
     return command.program == REDIRECT and not command.words[1].startswith("/dev/")
 
 
-def _lines_printed(command: Command) -> tuple[int, int] | None:
+def lines_printed(command: Command) -> tuple[int, int] | None:
+    """The first and last line, if the command says."""
     written = " ".join(command.words)
     if command.program == "sed" and (found := _SED_RANGE.search(written)):
         return int(found[1]), int(found[2])

@@ -35,8 +35,18 @@ def with_request(
         "attachments": sum(named.mention.attached for named in match.named),
     }
     kept = dict(sorted(earlier.items(), key=lambda pair: -pair[1])[:MAX_EARLIER])
-    turns = trail.turns + 1
-    return Trail(match, wording, linked, (), trail.answer, kept, turns, len(trail.rounds), query.first_line, in_editor)
+    return replace(
+        trail,
+        request=match,
+        wording=wording,
+        linked=linked,
+        rounds=(),
+        earlier=kept,
+        turns=trail.turns + 1,
+        rounds_before=len(trail.rounds),
+        opening=query.first_line,
+        in_editor=in_editor,
+    )
 
 
 def with_round(trail: Trail, new: Round) -> Trail:
@@ -46,7 +56,7 @@ def with_round(trail: Trail, new: Round) -> Trail:
     return replace(trail, rounds=(*rounds, new))
 
 
-def with_answer(trail: Trail, text: str, about: Scored) -> Trail:
+def with_answer(trail: Trail, text: str, about: Scored, names: frozenset[str]) -> Trail:
     """The trail as the agent ends a turn with this message."""
     wording = {**trail.wording, "answer_chars": len(text), "answer_asks": bool(_ASKS.search(text[-20:].strip()))}
-    return replace(trail, answer=about, wording=wording)
+    return replace(trail, answer=about, proposed=names, wording=wording)

@@ -14,6 +14,7 @@ from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
 from ctxrouted.pack.stakes import ROUND_CHARS, Stakes
 from ctxrouted.pack.units import MAX_UNIT_CHARS, best_units
+from ctxrouted.rank.forecast import PASSAGES_CHARS
 from ctxrouted.rank.ranking import RankedFile, Ranking
 
 HEADER_CHARS = 45  # beside the path
@@ -110,6 +111,8 @@ def _code(ranked: RankedFile, room: int, window: Window, stakes: Stakes) -> Part
     worth = ROUND_CHARS * (stakes.soon * ranked.soon + stakes.later * ranked.probability)
     gains = _gains(ranked, worth, waste, stakes)
     affordable = (worth - stakes.file_chars) / (waste + stakes.surplus)  # characters
+    if ranked.is_probed:
+        affordable = min(affordable, PASSAGES_CHARS)
     has_pieces = gains.clip(0).sum() > stakes.file_chars
     if not has_pieces and affordable < (MIN_REST_CHARS if ranked.is_known else file.document.chars):
         return None  # before the file is read from the disk
@@ -138,6 +141,9 @@ def _gains(ranked: RankedFile, worth: float, waste: float, stakes: Stakes) -> Fl
         if ranked.names_a_function:
             rounds += stakes.named * ranked.probability * chars * ranked.named / (chars @ ranked.named)
         won = ROUND_CHARS * rounds
+    if ranked.proposed is not None:
+        shares = chars * ranked.proposed / (chars @ ranked.proposed)
+        won = won + ROUND_CHARS * stakes.proposed * ranked.probability**3 * shares
     return won - lost
 
 

@@ -15,6 +15,7 @@ class Stakes:
     edit_site: float = 17  # for the function that a request for a change will edit
     subject: float = 1  # for the function that any other request is about
     named: float = 2  # for the one function that a short prompt names
+    proposed: float = 3  # for the functions that the agent has offered to work on
     # The cost of a character.
     waste: float = 1.0  # from a file that the agent never opens
     surplus: float = 0.03  # from one that it opens and is sent whole, since it may not have read all of it

@@ -23,6 +23,7 @@ from ctxrouted.rank.trees import TREES_FILE, Forests, load_forests, shipped_fore
 MAX_RANKED = 40
 MAX_WITH_PASSAGES = 4
 PASSAGES_PROBABILITY = 0.15
+PROPOSED_PROBABILITY = 0.3
 PASSAGES_CHARS = 4000  # a smaller file is sent whole or not at all
 TOP_CHARS = 1500  # of a changelog: enough to show its form and the entries under way
 SOON_SHARE = 0.5  # of a floor: how much of the next round such a file is taken to be
@@ -66,9 +67,11 @@ def forecast(snapshot: Snapshot, situation: Situation, is_hidden: IsHidden, fore
         for at in best
     ]
     if situation.trail.rounds:
+        probed = {search.within for search in situation.trail.rounds[-1].searches}
+        files = [replace(ranked, is_probed=True) if ranked.file.path in probed else ranked for ranked in files]
         files = _with_passages(files, situation, forests)
     else:
-        files = [_with_matched_spans(ranked, situation) for ranked in files]
+        files = [_with_proposed_spans(_with_matched_spans(ranked, situation), situation) for ranked in files]
     reasons = Reasons(paths, features, forests["wanted"], raised)
     return Ranking(tuple(files), reasons, situation.trail.request.about_code)
 
@@ -112,6 +115,20 @@ def _with_matched_spans(ranked: RankedFile, situation: Situation) -> RankedFile:
     if matched is None or matched.file.digest != file.digest:
         return ranked
     return replace(ranked, sought=matched.shares, named=matched.named)
+
+
+def _with_proposed_spans(ranked: RankedFile, situation: Situation) -> RankedFile:
+    """With the functions that the last answer named, unless the request refuses or has a subject of its own."""
+    trail = situation.trail
+    moves_on = trail.request.about_code >= 0.5 or trail.wording["opens_with_refusal"]
+    if ranked.probability < PROPOSED_PROBABILITY or not trail.proposed or moves_on:
+        return ranked
+    document = ranked.file.document
+    proposed = np.zeros(len(document.spans), np.bool_)
+    for symbol in document.all_symbols():
+        if symbol.kind == "function" and symbol.name in trail.proposed:
+            proposed[document.spans_within(symbol.line, symbol.end)] = True
+    return replace(ranked, proposed=proposed) if proposed.any() else ranked
 
 
 def _with_passages(files: list[RankedFile], situation: Situation, forests: Forests) -> list[RankedFile]:

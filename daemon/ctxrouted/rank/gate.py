@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ctxroute.repo.roles import Role
-from ctxroute.text.terms import STOP_WORDS, terms_in
+from ctxroute.text.terms import STOP_WORDS, terms_in, terms_of
 from ctxrouted.arrays import Floats, sums
 from ctxrouted.index.keys import Field, keys_of
 from ctxrouted.rank.evidence import Evidence
@@ -57,7 +57,15 @@ def _wording(evidence: Evidence) -> Features:
         "seeking": float(not _SEEKING.isdisjoint(words)),
         "code_words": np.log1p(len(evidence.query.names)),
         "known_code_words": np.log1p(evidence.names.as_code.sum()),
+        "foreign_share": _foreign_share(evidence),
     }
+
+
+def _foreign_share(evidence: Evidence) -> float:
+    """Of the words written as code, the share that no file has whole. Their parts may match by chance."""
+    wholes = {terms[-1] for terms in map(terms_of, evidence.query.names) if terms}
+    known = np.unique(evidence.snapshot.postings.find(keys_of(Field.TEXT, wholes)).key)
+    return 1 - len(known) / len(wholes) if wholes else 0
 
 
 def _standing(evidence: Evidence) -> Features:

@@ -24,7 +24,7 @@ MAX_HITS = 30  # of a round's, by how well they match
 _OF_REQUEST = (
     *("about_code", "terms", "best_chance", "filler_share", "pointing_share", "seeking", "code_words"),
     *("known_code_words", "path_named", "defines", "title_coverage", "top_in_source_names", "mean_known"),
-    *("matched_together", "name_share"),
+    *("matched_together", "name_share", "foreign_share"),
 )
 _OF_WORDING = (*MANNER, "attachments", "answer_chars", "answer_asks")
 

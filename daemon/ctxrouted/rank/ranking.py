@@ -21,6 +21,8 @@ class RankedFile:
     sought: Floats | None = None  # that it is the one that the request is about
     read: Floats | None = None  # that the agent's next read takes it in
     named: Bools = field(default_factory=lambda: np.zeros(1, np.bool_))  # part of the one function that is named
+    proposed: Bools | None = None  # part of a function that the agent's last answer named
+    is_probed: bool = False  # the agent has just searched in this file alone, rather than read it
 
     @property
     def names_a_function(self) -> bool:

@@ -13,6 +13,7 @@ class Search(NamedTuple):
     pattern: str
     found: Mapping[str, Sequence[int]]  # each file in the order shown, with its lines if those were shown
     by_name: bool  # it looked for files' names, not in their text
+    within: str = ""  # the one file that it was given to search, if any
 
 
 class Read(NamedTuple):
@@ -51,6 +52,7 @@ class Trail:
     linked: tuple[str, ...] = ()  # the files whose paths stand in those attached to the request
     rounds: tuple[Round, ...] = ()  # since the request
     answer: Scored = NO_SKIM  # the files that the agent's last message is about
+    proposed: frozenset[str] = frozenset()  # the names that it writes as code
     earlier: Scores = field(default_factory=dict)  # those that earlier requests and searches led to, fading
     turns: int = 0
     rounds_before: int = 0  # in the turn before

@@ -52,7 +52,7 @@ class _Tools:
         stands. Use it before grep when you do not know the exact text to look for.
         """
         with self._project(context) as project:
-            return code_of(project.trial(query)) or "Nothing in the indexed files matches."
+            return code_of(project, query) or "Nothing in the indexed files matches."
 
     def outline(self, context: Context, path: str = "", query: str = "", tokens: int = 1500) -> str:
         """Show signatures with line numbers, without the bodies.

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ctxroute.agents.claude import hooks as claude
 from ctxroute.agents.events import Place
-from ctxrouted.engine.asked import results_of
+from ctxrouted.engine import asked
 from ctxrouted.engine.explain import explain
 from ctxrouted.engine.project import Project
 from ctxrouted.engine.status import wait_for_index
@@ -65,7 +65,7 @@ def explain_prompt(body: Question, request: Request) -> dict[str, Any]:
 @router.post("/search")
 def search(body: Search, request: Request) -> dict[str, Any]:
     results = []
-    for match in results_of(body.open(request).trial(body.prompt), body.limit):
+    for match in asked.search(body.open(request), body.prompt, body.limit):
         spans = [{"start": start, "end": end} for start, end in match.spans]
         results.append({"path": match.path, "score": match.score, "spans": spans})
     return {"results": results}

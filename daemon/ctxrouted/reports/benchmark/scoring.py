@@ -41,7 +41,7 @@ def score(snapshot: Snapshot, task: Task, count_tokens: Callable[[str], int], mo
     began = time.perf_counter()
     routed = route(View(snapshot, trial_visibility(snapshot.root), models), Request(parse_query(task.prompt)))
     seconds = time.perf_counter() - began
-    results = results_of(routed, max(DEPTHS))
+    results = results_of(routed.situation, routed.ranking, max(DEPTHS))
     packed = routed.packed
     reader = Reader(snapshot.root)
     return Outcome(
