@@ -25,7 +25,7 @@ worker.main()
 def load(root, paths, workers=None):
     loader = Loader(Cache(root / "cache.db"), workers or Workers())
     try:
-        return list(loader.load(root, paths, lambda: False, lambda _: False))
+        return list(loader.load(root, paths, lambda: False, lambda _: False, ()))
     finally:
         loader.close()
 

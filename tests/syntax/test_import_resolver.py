@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+from ctxroute.repo.file_types import file_type
 from ctxrouted.index.syntax.imports import Resolver
 
 PATHS = """
@@ -75,7 +76,7 @@ JAVA = "core/src/main/java/com/shop"
     ],
 )
 def test_resolves(importer, spec, files):
-    assert RESOLVER.resolve(importer, spec) == files.split()
+    assert RESOLVER.resolve(importer, spec, file_type(importer).language) == files.split()
 
 
 @pytest.mark.parametrize(
@@ -102,22 +103,21 @@ def test_resolves(importer, spec, files):
         ("A.java", "org.other.Cart"),
         ("native/compat/a.c", "<time.h>"),
         ("lib/shop/yaml.rb", "json"),
-        ("README.md", "shop.cart"),
     ],
 )
 def test_leaves_alone(importer, spec):
-    assert RESOLVER.resolve(importer, spec) == []
+    assert RESOLVER.resolve(importer, spec, file_type(importer).language) == []
 
 
 @pytest.mark.parametrize("importer", ["a.py", "a.ts", "a.go", "a.rs", "a.c", "a.php", "a.java", "a.cs"])
 @pytest.mark.parametrize("spec", ["", "/", "/etc/passwd", "..", "<>", "@", "::", "\\", "crate", "self", "a//b", "v2"])
 def test_odd_specs_give_only_project_files(importer, spec):
-    assert set(RESOLVER.resolve(importer, spec)) <= set(PATHS.split())
+    assert set(RESOLVER.resolve(importer, spec, file_type(importer).language)) <= set(PATHS.split())
 
 
 def test_a_package_is_capped():
     resolver = Resolver(f"big/f{number}.go" for number in range(100))
-    assert len(resolver.resolve("main.go", "example.com/app/big")) == 20
+    assert len(resolver.resolve("main.go", "example.com/app/big", "go")) == 20
 
 
 def test_many_modules_of_one_name_stay_fast():
@@ -125,5 +125,7 @@ def test_many_modules_of_one_name_stay_fast():
     resolver = Resolver(f"service{number}/app/utils.py" for number in range(count))
     started = time.process_time()
     for number in range(count):
-        assert resolver.resolve(f"service{number}/a.py", f"app.utils.f{number}") == [f"service{number}/app/utils.py"]
+        assert resolver.resolve(f"service{number}/a.py", f"app.utils.f{number}", "python") == [
+            f"service{number}/app/utils.py"
+        ]
     assert time.process_time() - started < 2

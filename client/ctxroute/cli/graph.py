@@ -53,11 +53,22 @@ def deps(file: Path, drawing: str | None, as_json: bool) -> None:
 
 @graph.command(epilog="Example: ctxroute graph callers apply_discount")
 @click.argument("symbol")
+@click.option(
+    "--limit",
+    default=2000,
+    show_default=True,
+    type=click.IntRange(1, 100_000),
+    help="How many lines to show the text of. The others get their place alone.",
+)
 @as_json_option
-def callers(symbol: str, as_json: bool) -> None:
-    """List the lines that call or use anything named SYMBOL, up to 200."""
-    uses = [each for each in ask_index("/references", symbol=symbol)["references"] if each["kind"] == "use"]
-    _show({"callers": uses}, as_json, None, (f"{use['path']}:{use['line']}  {use['text']}" for use in uses))
+def callers(symbol: str, limit: int, as_json: bool) -> None:
+    """List every line that has SYMBOL as a whole word, but for its definitions. Calls come first."""
+    reply = ask_index("/references", symbol=symbol, limit=limit)
+    uses = [each for each in reply.pop("references") if each["kind"] == "use"]
+    rows = (f"{use['path']}:{use['line']}  {use['text']}".rstrip() for use in uses)
+    _show({"callers": uses, **reply}, as_json, None, rows)
+    if not as_json:
+        click.echo(reply["summary"], err=True)
 
 
 @graph.command(epilog="Example: ctxroute graph path src/app.py src/db.py")

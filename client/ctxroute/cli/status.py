@@ -10,7 +10,7 @@ from ctxroute.config import switches
 from ctxroute.control import daemon
 from ctxroute.doctor.registration import check_parts, plugin_launcher, read_layers
 from ctxroute.install import claude
-from ctxroute.repo.sources import MAX_BYTES
+from ctxroute.repo.sources import ILLEGIBLE, MAX_BYTES
 
 
 @click.command(epilog="Example: ctxroute status --json")
@@ -61,6 +61,8 @@ def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
         click.echo(f"  {project['state']}{doing}: {project['files']:,} files, {project['spans']:,} spans")
         if large := project["files_too_large"]:
             click.echo(f"  left out: {large:,} files of over {MAX_BYTES // 10**6} MB")
+        if illegible := project["illegible_files"]:
+            click.echo(f"  named, but never sent: {illegible:,} files of which {ILLEGIBLE}")
         for part, reason in project["off"].items():
             click.echo(f"  without {part}: {reason}")
 

@@ -11,6 +11,7 @@ from typing import Any
 from zlib import crc32
 
 from ctxroute import locations
+from ctxroute.repo.file_types import LANGUAGE_NAMES
 from ctxroute.repo.sources import decode, read_regular
 from ctxroute.storage import Stamp, stamp
 
@@ -35,6 +36,7 @@ class Settings:
     spec_roots: Sequence[str] = ()
     holdout_percent: float = 0
     port: int = 0  # none
+    languages: Sequence[tuple[str, str]] = ()  # endings of names, each with its language
     problems: tuple[str, ...] = ()
 
     def holds_out(self, session: str) -> bool:
@@ -57,6 +59,10 @@ def _is_words(value: Any) -> bool:
     return type(value) is list and all(type(each) is str and "\0" not in each for each in value)
 
 
+def _is_language_table(value: Any) -> bool:
+    return type(value) is dict and all(ending and name in LANGUAGE_NAMES for ending, name in value.items())
+
+
 _RULES = {
     "budget_tokens": _Rule("a whole number from 100 to 8000", lambda v: type(v) is int and 100 <= v <= 8000, True),
     "model": _Rule('a hub name, a folder or "none"', lambda v: type(v) is str and bool(v.strip())),
@@ -74,6 +80,11 @@ _RULES = {
     "warn_at_percent": _Rule("a number from 1 to 100", lambda v: type(v) in (int, float) and 1 <= v <= 100),
     "holdout_percent": _Rule("a number from 0 to 100", lambda v: type(v) in (int, float) and 0 <= v <= 100),
     "port": _Rule("a whole number from 1 to 65535, or 0 for none", lambda v: type(v) is int and 0 <= v <= 65535),
+    "languages": _Rule(
+        f'a table such as {{ ".inc" = "php" }}, whose languages are among {", ".join(sorted(LANGUAGE_NAMES))}',
+        _is_language_table,
+        True,
+    ),
     "spec_roots": _Rule("a list of folders", _is_words),
     "guard_allow_rules": _Rule("a list of the guard's rule names", _is_words),
     "guard_allow_paths": _Rule("a list of paths", _is_words),
@@ -111,13 +122,22 @@ def _with_file(settings: Settings, path: str, version: Stamp | None, in_project:
         if key not in rules:
             problem = f"{key[:40]!r} is not a setting of this file, which takes {', '.join(rules)}"
         elif not rules[key].accepts(value):
-            problem = f"{key} must be {rules[key].allowed}; using {getattr(settings, key)}"
+            kept = getattr(settings, key)
+            problem = f"{key} must be {rules[key].allowed}; " + (
+                "ignoring it" if type(kept) is tuple else f"using {kept}"
+            )
         else:
-            frozen: Any = tuple(value) if type(value) is list else value
-            settings = replace(settings, **{key: frozen})
+            settings = replace(settings, **{key: _frozen(value, getattr(settings, key))})
             continue
         settings = _with_problem(settings, f"{path}: {problem}")
     return settings
+
+
+def _frozen(value: Any, before: Any) -> Any:
+    """The value in a form that can be hashed. A project's table comes before the user's, and does not replace it."""
+    if type(value) is dict:
+        return (*value.items(), *before)
+    return tuple(value) if type(value) is list else value
 
 
 def _with_problem(settings: Settings, problem: str) -> Settings:

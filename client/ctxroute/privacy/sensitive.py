@@ -40,6 +40,7 @@ _GOOGLE_KEYS = ("service-account", "service_account", "serviceaccount", "client_
 _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 _ENV_STARTS = (".env.", ".env-", ".env_", ".envrc.", ".dev.vars")
 _TEMPLATES = frozenset({"dist", "example", "examples", "sample", "template", "tmpl", "tpl"})
+_MAY_BE_SETTINGS = (None, "bash", "elixir", "hcl", "lua", "sql", "template")
 _COPIES = frozenset({"backup", "bak", "local", "old", "orig", "save", "swp", "tmp"})
 
 
@@ -57,7 +58,9 @@ def is_sensitive(path: str) -> bool:
 def _is_source(name: str) -> bool:
     """Whether it is code or prose about secrets. A shell script or a text file may well be the secrets themselves."""
     found = file_type(name)
-    return found.language not in (None, "bash") or (found.content == Content.PROSE and not name.endswith(".txt"))
+    if found.content == Content.CODE:
+        return found.language not in _MAY_BE_SETTINGS
+    return found.content == Content.PROSE and not name.endswith(".txt")
 
 
 def _in_sensitive_folder(path: str) -> bool:

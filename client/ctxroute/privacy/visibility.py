@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ctxroute.agents.claude.command_line import command_line_of
 from ctxroute.agents.events import Place
-from ctxroute.config import switches
+from ctxroute.config import keywords, switches
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.deny import DenyRules, deny_rules
 from ctxroute.privacy.origins import (
@@ -22,6 +22,7 @@ from ctxroute.privacy.origins import (
     words_like_paths,
 )
 from ctxroute.privacy.sensitive import is_sensitive
+from ctxroute.repo.clones import clones_in, folders_let_in
 from ctxroute.repo.ignore_files import OWN_FILE, GitIgnore, IgnoreTree
 from ctxroute.repo.listing import entries_of
 from ctxroute.repo.project import main_checkout, marked_root
@@ -142,7 +143,8 @@ class Visibility:
             return Hidden.SENSITIVE
         if boundary and (reason := self._inside(boundary).why_hidden(path.removeprefix(boundary))):
             return reason
-        return Hidden.IGNORED if self._git.excludes(boundary or path) else None
+        is_ignored = self._git.excludes(boundary or path) and not (boundary and boundary.startswith(self._let_in))
+        return Hidden.IGNORED if is_ignored else None
 
     def _hides_origin(self, origin: str) -> bool:
         path = origin.removeprefix("/")
@@ -157,6 +159,7 @@ class Visibility:
         entries = list(entries_of(self.root, deadline))
         # Looking for our ignore files in every folder would take as long as the listing.
         has_rules = len(self._own_ignores) > 1 or any(entry.endswith(OWN_FILE) for entry in entries)
+        entries += sorted({clone for folder in self._let_in for clone in clones_in(self.root, folder)} - {*entries})
         paths = []
         for entry in entries:
             if entry.endswith("/"):
@@ -174,8 +177,8 @@ class Visibility:
             yield from (boundary + path for path in inner._list(deadline, on_nested) if not inner._denied.covers(path))
 
     def _may_be_listed(self, path: str) -> bool:
-        """By its name alone. Our ignore files are left out, since they name what is hidden."""
-        if path.count("/") > MAX_DEPTH or path.endswith(OWN_FILE):
+        """By its name alone. Our own files are left out: one names what is hidden, the other matches every keyword."""
+        if path.count("/") > MAX_DEPTH or path.endswith((OWN_FILE, keywords.FILE)):
             return False
         return not (is_noise(path) or is_sensitive(f"{self.root}/{path}"))
 
@@ -217,6 +220,10 @@ class Visibility:
     def _own_ignores(self) -> list[IgnoreTree]:
         """A worktree lacks what is not committed, so its main checkout's rules count too."""
         return [IgnoreTree(top, OWN_FILE) for top in (self.root, main_checkout(self.root)) if top]
+
+    @cached_property
+    def _let_in(self) -> tuple[str, ...]:
+        return folders_let_in(self.root)
 
     @cached_property
     def _git(self) -> GitIgnore:

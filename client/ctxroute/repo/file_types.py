@@ -16,7 +16,7 @@ class Content(Enum):
 @dataclass(frozen=True, slots=True)
 class FileType:
     content: Content
-    language: str | None = None  # of the grammar that parses it
+    language: str | None = None  # that it is parsed as
 
 
 # Suffixes and whole names.
@@ -30,7 +30,7 @@ _PARSED = {
     "java": ".java",
     "c": ".c",
     # A .h file may be either language. The C++ grammar reads nearly all C; the C grammar reads no class.
-    "cpp": ".cpp .cc .cxx .h .hpp .hh .hxx .ipp .cu .cuh",
+    "cpp": ".cpp .cc .cxx .h .hpp .hh .hxx .ipp .cu .cuh .ino",
     "csharp": ".cs",
     "ruby": ".rb .rake .gemspec .ru rakefile gemfile",
     "php": ".php",
@@ -39,20 +39,37 @@ _PARSED = {
     "scala": ".scala .sc .sbt",
     "haskell": ".hs",
     "bash": ".sh .bash .bashrc .bash_profile",
+    "elixir": ".ex .exs",
+    "lua": ".lua",
+    "zig": ".zig",
+    "objc": ".m .mm",
+    "sql": ".sql",
+    "hcl": ".tf .hcl",
+    "css": ".css .scss .less",
+    "dart": ".dart",
+    "schema": ".prisma .proto .graphql .gql",
+    "component": ".vue .svelte .astro",
+    "template": """.html .htm .erb .haml .slim .jinja .jinja2 .j2 .njk .twig .liquid .blade.php .hbs .mustache .ejs .eex
+        .heex .gohtml .cshtml .razor""",
+    "notebook": ".ipynb",
 }
+_SETTINGS = {"json": ".json .jsonc .arb", "yaml": ".yaml .yml", "toml": ".toml"}
 _UNPARSED = {
-    Content.CODE: """.pyx .pxd .zsh .vue .svelte .astro .sql .lua .ex .exs .erl .dart .m .mm .ml .clj .pl .pm .r .jl
-        .zig .nim .f .f90 .css .scss .less .html .erb .jinja .j2 .proto .graphql .tf .ps1 .groovy .fs .sol""",
+    Content.CODE: ".pyx .pxd .zsh .erl .ml .clj .pl .pm .r .jl .nim .f .f90 .ps1 .groovy .fs .sol .inc",
     Content.PROSE: ".md .mdx .markdown .rst .txt .adoc .org .tex",
     Content.DATA: ".po .pot .csv .tsv .jsonl .geojson .dat .log .snap .afm",
     Content.NOISE: """.lock .lockb .map .svg .png .jpg .jpeg .gif .ico .webp .bmp .tiff .pdf .eps .mo .pyc .class .jar
         .o .a .so .dylib .dll .exe .wasm .zip .gz .bz2 .xz .tgz .7z .whl .ttf .otf .woff .woff2 .eot .mp3 .mp4 .mov
-        .wav .npy .npz .parquet .sqlite .db .ipynb""",
+        .wav .npy .npz .parquet .sqlite .db""",
 }
 
 _TYPES = {name: FileType(Content.CODE, language) for language, names in _PARSED.items() for name in names.split()}
 _TYPES |= {name: FileType(content) for content, names in _UNPARSED.items() for name in names.split()}
+_TYPES |= {name: FileType(Content.OTHER, language) for language, names in _SETTINGS.items() for name in names.split()}
 _OTHER = FileType(Content.OTHER)
+
+CODE_LANGUAGES = tuple(_PARSED)
+LANGUAGE_NAMES = (*_PARSED, *_SETTINGS)
 
 
 def file_type(path: str) -> FileType:
@@ -63,4 +80,5 @@ def file_type(path: str) -> FileType:
 @lru_cache(maxsize=8192)  # a listing asks about each name several times
 def _by_name(name: str) -> FileType:
     name = name.lower()
-    return _TYPES.get(name[name.rfind(".") :]) or _TYPES.get(name, _OTHER)
+    last = name.rfind(".")
+    return _TYPES.get(name[name.rfind(".", 0, last) :]) or _TYPES.get(name[last:]) or _TYPES.get(name, _OTHER)

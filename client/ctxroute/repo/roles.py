@@ -16,6 +16,7 @@ class Role(IntEnum):
     EXAMPLE = 5
     VENDORED = 6
     CHANGELOG = 7
+    MIGRATION = 8  # one step of a schema's past
 
 
 DEPENDENCY_FOLDERS = frozenset(
@@ -35,6 +36,20 @@ _FOLDER_ROLES = {
     Role.EXAMPLE: frozenset("example examples samples demo demos tutorials benchmarks benches bench".split()),
     Role.DOC: frozenset("doc docs".split()),
 }
+_SOURCE_FOLDER_ABOVE_DIST = re.compile(r"(?:^|/)(?:src|source|lib)/(?:.*/)?dist(?:/|$)")
+_MIGRATION = re.compile(
+    r"(?:^|/)(?:\w*migrat(?:e|ions?)|versions|drizzle)/(?:.*/)?(?:v\d[\d._]*_|\d{3}[^/]*[_-]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$"
+)
+_LOCALES = """af ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl he hi hr hu hy id is it ja ka kk km
+    ko ku lt lv mk ml mn ms nb ne nl nn no pl pt ro ru si sk sl sq sr sv sw ta te th tl tr uk ur uz vi zh""".split()
+_LOCALE = rf"({'|'.join(_LOCALES)})(?:[_-]r?[a-z]{{2}}|[_-](?:han[st]|latn|cyrl|419|(?:in)?formal)){{0,2}}"
+_LABELS_AS_CODE = re.compile(rf"(?:^|/)(?:locales?|i18n|l10n|langs?|languages|translations?)/{_LOCALE}(?:/.+)?\.\w+$")
+_LABELS_AS_DATA = re.compile(
+    r"(?:^|/)(?:_?locales?|i18n|l10n|langs?|languages|translations?|messages|res(?=/values-))(?=[/_])"
+    rf".*?(?<![a-z]){_LOCALE}(?:/.+)?\.\w+$"
+)
+_LABEL_FILES = dict.fromkeys(("php", "js", "ts"), _LABELS_AS_CODE)
+_LABEL_FILES |= dict.fromkeys(("json", "yml", "yaml", "toml", "arb", "properties", "xml"), _LABELS_AS_DATA)
 # Below these, folders spell a package's name (com/example), which says nothing of the file's role.
 _PACKAGE_ROOTS = re.compile(r"(?<=src/main/)(java|kotlin|scala)/.*")
 
@@ -46,15 +61,23 @@ def is_noise(path: str) -> bool:
         file_type(name).content == Content.NOISE
         or name.endswith(_NOISE_ENDINGS)
         or not DEPENDENCY_FOLDERS.isdisjoint(_folders(folder))
-        or ("dist" in _folders(folder) and name.endswith((".js", ".mjs", ".cjs", ".css", ".d.ts")))
+        or (_is_built(folder) and name.endswith((".js", ".mjs", ".cjs", ".css", ".d.ts")))
     )
 
 
-def role_of(path: str) -> Role:
+def locale_of(path: str) -> str | None:
+    """The language of a file that holds labels by key, such as `de` for config/locales/de.yml."""
+    pattern = _LABEL_FILES.get(path.rpartition(".")[2])
+    found = pattern.search(path.lower()) if pattern else None
+    return found[1] if found else "en" if path.endswith("/values/strings.xml") else None
+
+
+def role_of(path: str, is_code: bool = False) -> Role:
+    """`is_code` is for a file whose name does not show that it is."""
     folder, _, name = path.rpartition("/")
     stem, _, suffix = name.lower().rpartition(".")
     folders = _folders(folder.lower())
-    content = file_type(name).content
+    content = Content.CODE if is_code else file_type(name).content
     is_code = content == Content.CODE
     if not is_code and any(_CHANGELOG.fullmatch(part) for part in (stem or suffix, *folders)):
         return Role.CHANGELOG
@@ -68,7 +91,21 @@ def role_of(path: str) -> Role:
     for role, names in _FOLDER_ROLES.items():
         if not folders.isdisjoint(names):
             return role
+    if _may_hold_migrations(folder) and _MIGRATION.search(path.lower()):
+        return Role.MIGRATION
+    if locale := locale_of(path):
+        return Role.CONFIG if locale == "en" else Role.DATA
     return Role.SOURCE if is_code else Role.CONFIG
+
+
+@lru_cache(maxsize=1024)
+def _may_hold_migrations(folder: str) -> bool:
+    return any(word in folder.lower() for word in ("migrat", "versions", "drizzle"))
+
+
+def _is_built(folder: str) -> bool:
+    """A `dist` among the sources is one of them."""
+    return "dist" in _folders(folder) and not _SOURCE_FOLDER_ABOVE_DIST.search(folder)
 
 
 @lru_cache(maxsize=1024)

@@ -51,6 +51,8 @@ _PATH = re.compile(
     re.ASCII,
 )
 _QUOTED_PATH = re.compile(r"(@?)[\"'`]([^\"'`\n]{1,200}\.\w{1,8})[\"'`](?:, line (\d{1,6}))?(?:, in (\w+))?")
+# Where folders are routes: app/(shop)/items/[id]/page.tsx
+_ROUTE_PATH = re.compile(r"(?<![\w./@-])(@?)((?:[\w.-]+/)+[\[($][\w./+$()\[\]-]{1,200}\.[a-z]{1,8})(?::(\d{1,6}))?()")
 _ACCENTED_PATH = re.compile(r"(?<![\w./@-])(@?)([\w./-]*\w\.[a-z]{1,8})(?::(\d{1,6}))?()")
 
 
@@ -62,6 +64,7 @@ class Mention:
     line: int  # 0 if none is given
     function: str  # the one that a stack frame names
     attached: bool  # written as @path, so the host has sent the file already
+    is_inferred: bool = False  # not written at all, but where a URL or a label leads
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +146,9 @@ def _count(text: str) -> Counter[str]:
 
 def mentions_in(text: str) -> tuple[Mention, ...]:
     """The words that may be paths or modules, in order."""
-    found = _PATH.findall(text) + [match for match in _QUOTED_PATH.findall(text) if " " in match[1]]
+    routes = _ROUTE_PATH.findall(text) if "/[" in text or "/(" in text or "/$" in text else []
+    found = routes + _PATH.findall(_ROUTE_PATH.sub("", text) if routes else text)
+    found += [match for match in _QUOTED_PATH.findall(text) if " " in match[1]]
     if not text.isascii():
         found += [match for match in _ACCENTED_PATH.findall(text) if not match[1].isascii()]
     mentions = dict.fromkeys(

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ctxroute.config.settings import load_settings
-from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.roles import Role
 from ctxroute.text.query import Query, parse_query
 from ctxrouted.arrays import Floats
-from ctxrouted.engine.facts.facts import facts_for
 from ctxrouted.engine.project import Project
-from ctxrouted.engine.routing import FACTS_SHARE, Request, situation_of
+from ctxrouted.engine.routing import Request, facts_of, situation_of
 from ctxrouted.engine.view import View
+from ctxrouted.index.loader import File
 from ctxrouted.pack.budget import MAX_PARTS, Budget
 from ctxrouted.pack.packer import Audience
 from ctxrouted.pack.plan import plan
@@ -55,7 +55,7 @@ def code_of(project: Project, text: str) -> str:
     situation, forecast = _ranked(view, project, query)
     ranking = Ranking(tuple(_matching(situation, forecast)))
     budget = Budget(load_settings(view.root).budget_tokens, MAX_PARTS)
-    remarks = [fact.text for fact in facts_for(view, query, Audience(), int(budget.chars * FACTS_SHARE))]
+    remarks = [fact.text for fact in facts_of(view, query, situation, Audience(), budget)]
     stakes = SEARCHED
     remembered = situation.remembered
     if forecast.about_code < CLOSE and not (remembered.topic or remembered.keyword):
@@ -84,14 +84,14 @@ def _matching(situation: Situation, ranking: Ranking) -> list[RankedFile]:
     if not files:
         return []
     merits = np.log([ranked.probability * shares[ranked.file.path] + 1e-18 for ranked in files]) / 2
-    chances = softmax(merits + _by_meaning(match, [ranked.file.path for ranked in files])).tolist()
+    chances = softmax(merits + _by_meaning(match, [ranked.file for ranked in files])).tolist()
     rescaled = [replace(ranked, probability=p, to_change=p, soon=0) for ranked, p in zip(files, chances, strict=True)]
     return sorted(rescaled, key=lambda ranked: -ranked.probability)
 
 
-def _by_meaning(match: Match, paths: list[str]) -> Floats:
+def _by_meaning(match: Match, files: list[File]) -> Floats:
     """What the vectors add to each file's log-odds: the more, the less the words seem to be about the code."""
-    is_source = np.array([role_of(path) == Role.SOURCE for path in paths])
-    likeness = match.files.of(paths, "")["spans_meaning"] + SOURCE_LEAD * is_source
+    is_source = np.array([file.role == Role.SOURCE for file in files])
+    likeness = match.files.of([file.path for file in files], "")["spans_meaning"] + SOURCE_LEAD * is_source
     gains: Floats = MEANING_WEIGHT * (1 - match.about_code) * np.nan_to_num(likeness)
     return gains

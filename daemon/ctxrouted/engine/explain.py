@@ -3,9 +3,11 @@
 import os
 from dataclasses import dataclass
 
+from ctxroute.config import keywords
 from ctxroute.privacy.visibility import Hidden
+from ctxroute.repo.ignore_files import OWN_FILE
 from ctxroute.repo.roles import is_noise
-from ctxroute.repo.sources import Reader
+from ctxroute.repo.sources import ILLEGIBLE, Reader
 from ctxrouted.engine.routing import Routed
 from ctxrouted.engine.view import View
 from ctxrouted.pack.plan import Tier
@@ -62,6 +64,8 @@ def _why_absent(view: View, path: str) -> str | None:
         return None
     if reason := view.visibility.why_hidden(path):
         return reason
+    if path.endswith((keywords.FILE, OWN_FILE)):
+        return "it is one of ctxroute's own files"
     if is_noise(path):
         return "its name marks it as a binary, a lock file, a dependency or built output"
     if Reader(view.root).read(path) is None:
@@ -72,6 +76,8 @@ def _why_absent(view: View, path: str) -> str | None:
 def _why_ranked_so(path: str, routed: Routed) -> str:
     if routed.packed.tiers.get(path) == Tier.HOT:
         return "its code is sent"
+    if not routed.view.require(path).is_legible:
+        return f"only its path is ever sent: {ILLEGIBLE}"
     if path in routed.paths:
         return "it is named, without its code"
     slot = routed.view.snapshot.slots[path]

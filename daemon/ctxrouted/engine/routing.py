@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ctxroute.config.keywords import load_keywords
 from ctxroute.config.settings import load_settings
 from ctxroute.text.query import Query
-from ctxrouted.engine.facts.facts import Fact, facts_for
+from ctxrouted.engine.facts.facts import Fact, facts_for, facts_of_leads
 from ctxrouted.engine.following import after_request, after_round
 from ctxrouted.engine.view import View
 from ctxrouted.memory.conversation import Conversation
@@ -60,7 +60,7 @@ def route(view: View, request: Request, memory: ProjectMemory | None = None) -> 
     ranking = view.forecast(situation)
     audience = audience_of(view, request.conversation)
     budget = Budget(settings.budget_tokens, request.parts)
-    facts = [] if request.looked else facts_for(view, request.query, audience, int(budget.chars * FACTS_SHARE))
+    facts = [] if request.looked else facts_of(view, request.query, situation, audience, budget)
     pinned = [] if request.looked else list(filter(None, map(view.file, keywords.pinned)))
 
     def planner(room: int, window: Window) -> list[Part]:
@@ -69,6 +69,11 @@ def route(view: View, request: Request, memory: ProjectMemory | None = None) -> 
     packed = view.pack(planner, budget, audience, [*(fact.text for fact in facts), *request.remarks])
     problems = settings.problems + view.visibility.problems + keywords.problems
     return Routed(view, situation, ranking, packed, tuple(facts) if packed.texts else (), problems)
+
+
+def facts_of(view: View, query: Query, situation: Situation, audience: Audience, budget: Budget) -> list[Fact]:
+    exact = facts_for(view, query, audience, int(budget.chars * FACTS_SHARE))
+    return [*facts_of_leads(view, situation.trail.leads, audience), *exact]
 
 
 def situation_of(view: View, request: Request, memory: ProjectMemory | None) -> Situation:

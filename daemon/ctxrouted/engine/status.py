@@ -55,6 +55,7 @@ def _project_status(index: LiveIndex, engine: Engine) -> dict[str, Any]:
         "spans": sum(len(file.document.spans) for file in files),
         "skipped_files": max(len(index.builder.listed) - len(files), 0),
         "files_too_large": sum(size > MAX_BYTES for _, size, *_ in filter(None, list(index.builder.listed.values()))),
+        "illegible_files": sum(not file.is_legible for file in files),
         "parsed_files": index.builder.parsed,
         "seconds_since_update": round(time.time() - index.updated_at, 1) if index.updated_at else None,
         "off": {part: reason for part, reason in switched_off.items() if reason},

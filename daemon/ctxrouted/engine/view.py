@@ -72,26 +72,25 @@ class View:
         return sources.lines[file.path] if self.file(file.path) and sources.is_fresh(file) else []
 
     def numbered(self, file: File, numbers: list[int]) -> list[str]:
-        """These lines, redacted and each after its number."""
-        lines = self.lines(file)
+        """These lines, redacted and each after its number. None of a file that is not legible."""
+        lines = self.lines(file) if file.is_legible else []
         ranges = [(number, number) for number in sorted(set(numbers))]
         return numbered(file.path, lines, ranges) if lines else []
 
-    def holders(self, field: Field, name: str) -> Iterator[File]:
-        """The files that define a name, or that use it, in the order of their paths."""
-        slots = self.snapshot.postings.find(keys_of(field, [name])).slot
-        files = sorted(map(self.snapshot.at, slots), key=lambda file: file.path)
-        return (file for file in files if self.file(file.path))
+    def definers(self, name: str) -> list[File]:
+        """The files that define a name."""
+        return list(
+            filter(None, map(self.at, self.snapshot.postings.find(keys_of(Field.DEFINES, [name])).slot.tolist()))
+        )
 
-    def users(self, path: str, name: str) -> Iterator[File]:
-        """The other files that use a name from this one. If it has namesakes, only those known to depend on it."""
-        snapshot = self.snapshot
-        slot = snapshot.slots[path]
-        users = (file for file in self.holders(Field.REFERS, name) if file.path != path)
-        if (snapshot.postings.find(keys_of(Field.DEFINES, [name])).slot == slot).all():
-            return users
-        depends = snapshot.graph.used_by.step(np.arange(len(snapshot.files)) == slot) > 0
-        return (file for file in users if depends[snapshot.slots[file.path]])
+    def dependents(self, file: File) -> set[File]:
+        """The files that are known to use this one."""
+        is_own = np.arange(len(self.snapshot.files)) == self.snapshot.slots[file.path]
+        return set(filter(None, map(self.at, np.flatnonzero(self.snapshot.graph.used_by.step(is_own * 1.0)).tolist())))
+
+    def skipped(self) -> list[str]:
+        """The paths that are left out of the index for their content or size."""
+        return [path for path in sorted(self.snapshot.skipped) if not self.visibility.hides(path)]
 
     def undefined(self, names: list[str]) -> list[str]:
         """Those of the names that no file defines."""

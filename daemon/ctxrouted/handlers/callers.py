@@ -1,27 +1,30 @@
-"""After an edit that changes a function's signature: the callers and tests that the agent has not opened."""
+"""After an edit that changes a function's signature: the lines with its name that the agent has not opened."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ctxroute.agents.events import Reply, ToolFinished
 from ctxroute.privacy.redact import redact
-from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader, decode, split_lines
 from ctxroute.text.wrapper import printable, wrap
 from ctxrouted.engine.context import EventContext
+from ctxrouted.engine.facts.occurrences import Finder, Occurrences
+from ctxrouted.engine.facts.wording import MAX_NUMBERS, caveats_of, counted, row_of
+from ctxrouted.engine.references import Label, labelled
+from ctxrouted.engine.routing import audience_of
 from ctxrouted.engine.view import View
 from ctxrouted.handlers.base import Handler
 from ctxrouted.index.document import KINDS, Document, SymbolColumn
-from ctxrouted.index.keys import Field, keys_of
+from ctxrouted.index.loader import File
 from ctxrouted.memory.activity import Kind
 from ctxrouted.memory.seen import marker
 
 MAX_FUNCTIONS = 2
-MAX_USERS = 200
-MAX_PLACES = 6  # of callers, and of tests
+MAX_FILES = 40  # that are read for one name
+MAX_STRANGERS = 8  # files not known to use this one, that are listed though the name has other definitions
+MAX_CHARS = 1500  # of the places of one name
 CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "init")
 
 _LAYOUT = re.compile(r"\s+|,(?=\s*\))|(?:#|//).*")
@@ -36,18 +39,19 @@ class Callers(Handler):
         file = view.file(edited)
         if not file or not _may_touch_a_signature(file.document, event):
             return None
-        return Reply(wrap(list(_remarks(context, view, edited, before.encode(errors="replace")))))
+        return Reply(wrap(list(_remarks(context, view, file, before.encode(errors="replace")))))
 
 
-def _remarks(context: EventContext, view: View, path: str, before: bytes) -> Iterator[str]:
+def _remarks(context: EventContext, view: View, file: File, before: bytes) -> Iterator[str]:
     """One for each changed signature that has users, and that the agent has not been told of."""
+    path = file.path
     loader = context.project.engine.loader
     after = Reader(view.root).read(path) or b""
-    old = _signatures(loader.document(path, before), before)
-    new = _signatures(loader.document(path, after), after)
+    old = _signatures(loader.document(before, file.language), before)
+    new = _signatures(loader.document(after, file.language), after)
     for name in [name for name in old if not old[name] <= new.get(name, set())][:MAX_FUNCTIONS]:
         told = marker("callers", name)
-        if not context.conversation.seen.holds(path, told) and (places := _unopened(context, view, path, name)):
+        if not context.conversation.seen.holds(path, told) and (places := _unopened(context, view, file, name)):
             context.see(path, told)
             change = "has a new signature" if name in new else "was renamed or removed"
             yield redact(f"`{printable(name)}` in {printable(path)} {change}. Not yet opened:\n{places}")
@@ -75,16 +79,39 @@ def _signatures(document: Document, data: bytes) -> dict[str, set[str]]:
     return signatures
 
 
-def _unopened(context: EventContext, view: View, path: str, name: str) -> str:
-    """A line of the callers, and one of the tests, that the agent has not opened."""
-    (key,) = keys_of(Field.REFERS, [name]).tolist()
-    users = islice(view.users(path, name), MAX_USERS)
-    files = [file for file in users if not context.conversation.has_opened(file.path)]
-    rows = []
-    for label, is_test in (("callers", False), ("tests", True)):
-        group = [file for file in files if (role_of(file.path) == Role.TEST) == is_test]
-        fresh = [file for file in group[:MAX_PLACES] if view.lines(file)]
-        if places := [f"{printable(file.path)}:{file.document.lines_of(key)[0] + 1}" for file in fresh]:
-            more = f" and {len(group) - MAX_PLACES} more files" if len(group) > MAX_PLACES else ""
-            rows.append(f"{label}: {', '.join(places)}{more}")
+def _unopened(context: EventContext, view: View, edited: File, name: str) -> str:
+    """The lines with the name in the files that the agent has not opened, and what is left out of that list."""
+    finder = Finder(view)
+    namesakes = set(view.definers(name)) - {edited}
+    dependents = view.dependents(edited)
+
+    def find(is_wanted: Callable[[File], bool], limit: int) -> Occurrences:
+        has_opened = context.conversation.has_opened
+        return finder.find(name, limit, lambda file: file != edited and is_wanted(file) and not has_opened(file.path))
+
+    found = find(lambda _: True, MAX_STRANGERS if namesakes else MAX_FILES)
+    notes = []
+    if namesakes and found.unread:
+        found = find(dependents.__contains__, MAX_FILES)
+        if strangers := find(lambda file: file not in dependents, 0).unread:
+            notes.append(f"{counted(strangers, 'other file')} may mean this or another `{name}`")
+    rows, cut = _rows(found, name, audience_of(view, context.conversation).prefix)
+    notes += [*caveats_of(found, is_current=True), *[f"{counted(cut, 'file')} not listed"] * bool(cut)]
+    if rows and notes:
+        rows.append(f"Not all: {'; '.join(notes)}. `ctxroute graph callers {name}` lists them.")
     return "\n".join(rows)
+
+
+def _rows(found: Occurrences, name: str, prefix: str) -> tuple[list[str], int]:
+    """A row for each kind of file, and the number of files that did not fit."""
+    groups: dict[str, list[str]] = {"callers": [], "tests": [], "mentions": []}
+    room = MAX_CHARS
+    for hit in found.hits:
+        labels = {place.label for place in labelled(hit, name)}
+        group = "tests" if Label.TEST in labels else "callers" if labels - {Label.TEXT, Label.COMMENT} else "mentions"
+        entry = row_of(hit, prefix, MAX_NUMBERS)
+        if labels != {Label.DEFINITION}:
+            room -= len(entry)
+            groups[group].append(entry if room > 0 else "")
+    rows = [f"{group}: {', '.join(filter(None, entries))}" for group, entries in groups.items() if any(entries)]
+    return rows, sum(entries.count("") for entries in groups.values())

@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ctxroute.config.settings import load_settings
 from ctxroute.repo.git import uncommitted
 from ctxroute.storage import Stamp, stamp
+from ctxrouted.index.dialects import Chosen
 from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker
 from ctxrouted.index.loader import File, IsPrivate, Loader
@@ -37,6 +39,7 @@ class Builder:
         self.parsed = 0
         self._loader = loader
         self._cancelled = cancelled
+        self.chosen: Chosen = ()
         self._linker = Linker()
         self._historian = Historian(root)
         self._swapping = threading.Lock()
@@ -46,6 +49,8 @@ class Builder:
         root = self.snapshot.root
         gone = self.listed.keys() - paths
         changed = [path for path in paths if path not in self.listed or self.listed[path] != stamp(f"{root}/{path}")]
+        before, self.chosen = self.chosen, load_settings(root).languages
+        changed = changed if before == self.chosen else paths
         ignored = [file for path in gone if (file := self.snapshot.file(path)) and stamp(f"{root}/{path}")]
         self._loader.uncache(ignored)
         self.refresh(changed, gone, is_private)
@@ -53,17 +58,21 @@ class Builder:
     def refresh(self, paths: list[str], gone: Iterable[str] = (), is_private: IsPrivate = lambda _: False) -> None:
         changes: dict[str, File | None] = dict.fromkeys(gone)
         stamps = {}
+        skipped = self.snapshot.skipped - {*gone, *paths}
+        unread = set()
         progress = self.progress = Progress("parsing", 0, len(paths)) if paths else self.progress
-        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled, is_private):
+        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled, is_private, self.chosen):
             stamps[loaded.path] = loaded.stamp
             known = self.snapshot.file(loaded.path)
-            if (known and known.digest) != (loaded.file and loaded.file.digest):
+            if _version(known) != _version(loaded.file):
                 changes[loaded.path] = loaded.file
+            if loaded.stamp and not loaded.file:
+                unread.add(loaded.path)
             progress.done += 1
             self.parsed += loaded.parsed
-        if changes:
-            with self._swapping:
-                self.snapshot = _compacted(self.snapshot.updated(changes))
+        with self._swapping:
+            snapshot = _compacted(self.snapshot.updated(changes)) if changes else self.snapshot
+            self.snapshot = replace(snapshot, skipped=skipped | unread)
         self.listed.update(stamps)
         for path in gone:
             del self.listed[path]
@@ -108,6 +117,10 @@ class Builder:
         with self._swapping:
             if self.snapshot.numbering is basis.numbering:
                 self.snapshot = replace(self.snapshot, **parts)
+
+
+def _version(file: File | None) -> tuple[bytes, str] | None:
+    return (file.digest, file.language) if file else None
 
 
 def _compacted(snapshot: Snapshot) -> Snapshot:

@@ -8,9 +8,10 @@ import msgspec
 import numpy as np
 
 from ctxrouted.arrays import Ints
+from ctxrouted.index.keys import FIELD_SHIFT, Field
 from ctxrouted.index.syntax.records import Symbol
 
-KINDS = ("function", "class", "constant", "section")
+KINDS = ("function", "class", "constant", "section", "key")
 
 
 class Line(IntFlag):
@@ -59,6 +60,12 @@ class Document:
     def lines_of(self, key: int) -> Ints:
         first, last = self.offsets[self.keys.searchsorted(np.array([key, key + 1], np.uint32))]
         return self.lines[first:last]
+
+    def keys_in(self, first: Field, last: Field) -> Ints:
+        """The keys of these fields and of those between them."""
+        fields = self.keys >> FIELD_SHIFT
+        kept: Ints = self.keys[(fields >= first) & (fields <= last)]
+        return kept
 
     def spans_within(self, first: int, last: int) -> list[int]:
         """The indexes of the spans that hold any of these lines."""

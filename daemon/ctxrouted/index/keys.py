@@ -23,6 +23,7 @@ class Field(IntEnum):
     FOLDER = 4  # a term of the folders above the file
     STEM = 5  # a term of the file's own name
     ENDING = 6  # the last parts of its path, or of the name that it is imported by
+    STRING = 7  # part of a URL, a dotted key or a template's name, as a string has it or a path stands for it
 
 
 def hashed(text: str) -> int:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ctxroute import deadline
 from ctxroute.agents.events import Place
+from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.visibility import Visibility
 from ctxroute.repo.roles import is_noise
@@ -95,7 +96,7 @@ class LiveIndex:
             seconds = min(seconds, 0.05)
         elif self._rules and self._rules.have_changed():
             self.rescan(rules_changed=True)
-        elif self.watcher.problem:
+        elif self.watcher.problem or load_settings(self.root).languages != self.builder.chosen:
             self.rescan()
         with self._changed:
             self._changed.wait_for(lambda: self.is_current, deadline.within(seconds))

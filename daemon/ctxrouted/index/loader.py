@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import ctxroute.text.terms
-from ctxroute.repo.file_types import Content, file_type
-from ctxroute.repo.sources import Reader
+from ctxroute.repo.file_types import CODE_LANGUAGES
+from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.sources import Reader, is_legible
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.cache import Cache
+from ctxrouted.index.dialects import Chosen, language_of
 from ctxrouted.index.document import Document
-from ctxrouted.index.headings import PROSE
 from ctxrouted.index.workers import Workers
 
 BATCH_FILES = 48
@@ -29,7 +30,13 @@ class File:
     path: str
     digest: bytes
     document: Document
+    language: str
+    is_legible: bool = True  # false for text in an unknown encoding, which is searched and never sent
     is_private: bool = False  # so nothing that is made from it goes to the disk
+
+    @property
+    def role(self) -> Role:
+        return role_of(self.path, self.language in CODE_LANGUAGES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +59,20 @@ class Loader:
         self._format = _fingerprint()
         self._under_way: set[object] = set()
 
-    def cache_key(self, path: str, digest: bytes) -> bytes:
-        return self._format + digest + _language(path).encode()
+    def cache_key(self, digest: bytes, language: str) -> bytes:
+        return self._format + digest + language.encode()
 
     def load(
-        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, chosen: Chosen
     ) -> Iterator[Loaded]:
         """A few files are done in the caller's thread, so a save never waits for another project's first index."""
         ticket = object()
         self._under_way.add(ticket)
         try:
             if len(paths) <= BATCH_FILES:
-                yield from self._load_batch(root, paths, is_private)
+                yield from self._load_batch(root, paths, is_private, chosen)
             else:
-                yield from self._load_in_parallel(root, paths, cancelled, is_private)
+                yield from self._load_in_parallel(root, paths, cancelled, is_private, chosen)
         finally:
             self._under_way.remove(ticket)
             if not self._under_way:
@@ -73,16 +80,16 @@ class Loader:
                     self.workers.keep(0)
                 self.workers.keep(1)  # so that a save does not wait for a process to start
 
-    def document(self, path: str, data: bytes) -> Document:
+    def document(self, data: bytes, language: str) -> Document:
         """Of content that need not be on the disk."""
-        key = self.cache_key(path, digest_of(data))
-        encoded = self.cache.get([key]).get(key) or self.workers.parse([(data, _language(path))])[0]
+        key = self.cache_key(digest_of(data), language)
+        encoded = self.cache.get([key]).get(key) or self.workers.parse([(data, language)])[0]
         return Document.decode(encoded)
 
     def uncache(self, files: list[File]) -> None:
         for first in range(0, len(files), UNCACHED_AT_ONCE):
             self.cache.drop(
-                [self.cache_key(file.path, file.digest) for file in files[first : first + UNCACHED_AT_ONCE]]
+                [self.cache_key(file.digest, file.language) for file in files[first : first + UNCACHED_AT_ONCE]]
             )
 
     def close(self) -> None:
@@ -91,47 +98,46 @@ class Loader:
         self.cache.close()
 
     def _load_in_parallel(
-        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, chosen: Chosen
     ) -> Iterator[Loaded]:
         pending: deque[Future[list[Loaded]]] = deque()
         for first in range(0, len(paths), BATCH_FILES):
             if cancelled():
                 return
-            pending.append(self._threads.submit(self._load_batch, root, paths[first : first + BATCH_FILES], is_private))
+            batch = paths[first : first + BATCH_FILES]
+            pending.append(self._threads.submit(self._load_batch, root, batch, is_private, chosen))
             if len(pending) > 4 * PARALLEL:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
-    def _load_batch(self, root: Path, paths: list[str], is_private: IsPrivate) -> list[Loaded]:
+    def _load_batch(self, root: Path, paths: list[str], is_private: IsPrivate, chosen: Chosen) -> list[Loaded]:
         # Stamps come first: a write during the read then shows as a change next time.
         stamps = {path: stamp(f"{root}/{path}") for path in paths}
         reader = Reader(root)
         contents = {path: data for path in paths if (data := reader.read(path)) is not None}
         digests = {path: digest_of(data) for path, data in contents.items()}
-        keys = {path: self.cache_key(path, digest) for path, digest in digests.items()}
+        languages = {path: language_of(path, data, chosen) for path, data in contents.items()}
+        keys = {path: self.cache_key(digest, languages[path]) for path, digest in digests.items()}
         encoded = self.cache.get(list(keys.values()))
-        jobs = {key: (contents[path], _language(path)) for path, key in keys.items() if key not in encoded}
+        jobs = {key: (contents[path], languages[path]) for path, key in keys.items() if key not in encoded}
         parsed = dict(zip(jobs, self.workers.parse(list(jobs.values())), strict=True))
         private = {path for path in keys if is_private(path)}
         self.cache.put({key: parsed[key] for path, key in keys.items() if key in parsed and path not in private}, root)
         self.cache.drop([keys[path] for path in private if keys[path] in encoded])
         encoded |= parsed
-        files = {
-            path: File(path, digests[path], Document.decode(encoded[key]), path in private)
-            for path, key in keys.items()
-        }
+        files = {}
+        for path, key in keys.items():
+            document = Document.decode(encoded[key])
+            files[path] = File(
+                path, digests[path], document, languages[path], is_legible(contents[path]), path in private
+            )
         return [Loaded(path, stamps[path], files.get(path), keys.get(path) in parsed) for path in paths]
-
-
-def _language(path: str) -> str:
-    found = file_type(path)
-    return found.language or (PROSE if found.content == Content.PROSE else "")
 
 
 def _fingerprint() -> bytes:
     """Changes with the code that makes documents, so that no upgrade reads another version's results."""
     here = Path(__file__).parent
-    modules = [here / f"{name}.py" for name in ("document", "headings", "keys", "parse", "spans", "tokens")]
+    modules = [here / f"{name}.py" for name in ("document", "headings", "keys", "parse", "spans", "strings", "tokens")]
     sources = [*modules, Path(ctxroute.text.terms.__file__), *here.glob("syntax/*.py"), *here.glob("syntax/queries/*")]
     return digest_of(b"".join(path.read_bytes() for path in sorted(sources)))[:6]

@@ -3,12 +3,14 @@
 import numpy as np
 
 from ctxroute.privacy.redact import redact
+from ctxroute.repo.file_types import CODE_LANGUAGES
 from ctxroute.repo.sources import decode, split_lines
 from ctxrouted.arrays import Ints, run_starts
 from ctxrouted.index.document import KINDS, Document, Line, SpanColumn, SymbolColumn
 from ctxrouted.index.headings import PROSE, sections
 from ctxrouted.index.keys import Field, in_field, keys_of
 from ctxrouted.index.spans import Cut, cut
+from ctxrouted.index.strings import strings_in
 from ctxrouted.index.syntax.extract import extract
 from ctxrouted.index.syntax.records import Symbol, Syntax
 from ctxrouted.index.tokens import tokenise
@@ -19,7 +21,7 @@ LINE_OVERHEAD = 5  # the number, the tab and the line end
 
 
 def parse(data: bytes, language: str) -> Document:
-    """`language` is a grammar's name, `PROSE`, or empty for plain text."""
+    """`language` is a language's name, `PROSE`, or empty for plain text."""
     text = decode(data)
     source, lines = text.encode(), split_lines(text)
     if language in ("", PROSE):
@@ -29,9 +31,10 @@ def parse(data: bytes, language: str) -> Document:
     symbols = [_storable(symbol, len(lines)) for symbol in syntax.symbols[:MAX_SYMBOLS]]
     hashes, term_lines, branch_lines = tokenise(source)
     flags = _flags(lines, syntax, symbols, branch_lines)
+    strings = strings_in(text, syntax.imports) if language in CODE_LANGUAGES else []
     name_hashes, name_owners, _ = tokenise("\n".join(symbol.name for symbol in symbols).encode())
     return Document(
-        *_occurrences((hashes, term_lines), (name_hashes, name_owners), symbols, syntax, len(lines)),
+        *_occurrences((hashes, term_lines), (name_hashes, name_owners), symbols, syntax, strings, len(lines)),
         flags,
         _span_table(lines, cut(lines, symbols, syntax.comments), flags, term_lines),
         _symbol_table(symbols, np.bincount(name_owners, minlength=len(symbols))),
@@ -65,18 +68,22 @@ def _flags(lines: list[str], syntax: Syntax, symbols: list[Symbol], branch_lines
 
 
 def _occurrences(
-    terms: tuple[Ints, Ints], names: tuple[Ints, Ints], symbols: list[Symbol], syntax: Syntax, line_count: int
+    terms: tuple[Ints, Ints],
+    names: tuple[Ints, Ints],
+    symbols: list[Symbol],
+    syntax: Syntax,
+    strings: list[tuple[str, int]],
+    line_count: int,
 ) -> tuple[Ints, Ints, Ints]:
-    (hashes, term_lines), (name_hashes, name_owners) = terms, names
+    name_hashes, name_owners = names
     symbol_lines = np.array([symbol.line - 1 for symbol in symbols], np.int64)
-    keys = [
-        hashes,
-        in_field(Field.NAME, name_hashes),
-        keys_of(Field.DEFINES, (symbol.name for symbol in symbols)),
-        keys_of(Field.REFERS, (name for name, _ in syntax.references)),
-    ]
-    reference_lines = np.array([line - 1 for _, line in syntax.references], np.int64).clip(max=line_count - 1)
-    lines = np.concatenate([term_lines, symbol_lines[name_owners], symbol_lines, reference_lines])
+    keys = [terms[0], in_field(Field.NAME, name_hashes)]
+    line_arrays = [terms[1], symbol_lines[name_owners]]
+    defined = [(symbol.name, symbol.line) for symbol in symbols if symbol.kind != "key"]
+    for field, places in ((Field.DEFINES, defined), (Field.REFERS, syntax.references), (Field.STRING, strings)):
+        keys.append(keys_of(field, (text for text, _ in places)))
+        line_arrays.append(np.array([line - 1 for _, line in places], np.int64).clip(max=line_count - 1))
+    lines = np.concatenate(line_arrays)
     packed = np.sort(np.concatenate(keys).astype(np.int64) << 16 | lines)
     packed = packed[run_starts(packed)]
     starts = run_starts(packed >> 16)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.repo.roles import role_of
+from ctxroute.repo.roles import locale_of
 from ctxrouted.arrays import Bools, Ints, resized
 from ctxrouted.index.graph import Graph
 from ctxrouted.index.history import History
@@ -18,7 +18,9 @@ from ctxrouted.index.vectors import Vectors
 
 _FIELD_BOUNDS = np.array([Field.TEXT, Field.NAME, Field.DEFINES], np.uint32) << FIELD_SHIFT
 
-FACTS = np.dtype([("live", "?"), ("role", "u1"), ("terms", "f4"), ("name_terms", "f4"), ("stem_terms", "f4")])
+FACTS = np.dtype(
+    [("live", "?"), ("role", "u1"), ("terms", "f4"), ("name_terms", "f4"), ("stem_terms", "f4"), ("has_labels", "?")]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class Snapshot:
     facts: np.ndarray = field(default_factory=lambda: np.zeros(0, FACTS))
     postings: Postings = field(default_factory=Postings)
     numbering: object = field(default_factory=object)  # shared by the snapshots in which slots mean the same
+    skipped: frozenset[str] = frozenset()  # listed, but generated, minified, binary or too large
     # These follow a little later than the rest, and may have fewer slots.
     graph: Graph = field(default_factory=Graph)
     history: History = field(default_factory=History)
@@ -68,10 +71,10 @@ class Snapshot:
         return replace(self, slots=slots, files=tuple(files), facts=facts, postings=postings)
 
 
-def _facts(file: File, path_keys: Ints) -> tuple[bool, int, int, int, int]:
+def _facts(file: File, path_keys: Ints) -> tuple[bool, int, int, int, int, bool]:
     _, names_from, names_to = file.document.offsets[file.document.keys.searchsorted(_FIELD_BOUNDS)].tolist()
     stem_terms = (path_keys >> FIELD_SHIFT).tolist().count(Field.STEM)
-    return True, role_of(file.path), names_from, names_to - names_from, stem_terms
+    return True, file.role, names_from, names_to - names_from, stem_terms, bool(locale_of(file.path))
 
 
 def _entries(slot: int, file: File, path_keys: Ints) -> Ints:

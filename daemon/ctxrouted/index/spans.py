@@ -10,7 +10,7 @@ WHOLE_LINES = 30  # a symbol up to this long stays in one piece
 WINDOW_LINES = 18
 LONG_COMMENT_LINES = 7
 MAX_CHARS = 1600
-SMALL_CONSTANT_LINES = 4  # shorter constants stay with their neighbours
+SMALL_CONSTANT_LINES = 4  # shorter constants and keys stay with their neighbours
 
 Cut = tuple[int, int, int]  # first line, last line, index of the symbol or -1
 
@@ -37,7 +37,7 @@ def _regions(line_count: int, symbols: list[Symbol]) -> Iterator[Cut]:
 
 
 def _stands_alone(symbol: Symbol, symbols: list[Symbol], outer_index: int) -> bool:
-    if symbol.kind == "constant" and symbol.end - symbol.start < SMALL_CONSTANT_LINES:
+    if symbol.kind in ("constant", "key") and symbol.end - symbol.start < SMALL_CONSTANT_LINES:
         return False
     if outer_index < 0:
         return True

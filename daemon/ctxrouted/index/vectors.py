@@ -67,7 +67,7 @@ def embed_files(root: Path, files: dict[int, File], model: Model, loader: Loader
     slots = list(files)
     for first in range(0, len(slots), BATCH_FILES):
         batch = {slot: files[slot] for slot in slots[first : first + BATCH_FILES]}
-        keys = {slot: tag + loader.cache_key(file.path, file.digest) for slot, file in batch.items()}
+        keys = {slot: tag + loader.cache_key(file.digest, file.language) for slot, file in batch.items()}
         cached = loader.cache.get(list(keys.values()))
         fresh = _embed(root, {key: batch[slot] for slot, key in keys.items() if key not in cached}, model)
         private = {keys[slot] for slot, file in batch.items() if file.is_private}

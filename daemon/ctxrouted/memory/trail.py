@@ -40,6 +40,7 @@ def with_request(
         request=match,
         wording=wording,
         linked=linked,
+        leads=(),
         rounds=(),
         earlier=kept,
         turns=trail.turns + 1,

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.roles import Role
 from ctxrouted.arrays import Bools, Floats
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.loader import File
@@ -149,7 +149,7 @@ def _gains(ranked: RankedFile, worth: float, waste: float, stakes: Stakes) -> Fl
 
 def _wants_outline(ranked: RankedFile) -> bool:
     """Whether the agent may go on to look for another part of the file."""
-    is_settled = ranked.names_a_function or role_of(ranked.file.path) == Role.CHANGELOG
+    is_settled = ranked.names_a_function or ranked.file.role == Role.CHANGELOG
     return ranked.probability >= OUTLINE_PROBABILITY and not is_settled
 
 

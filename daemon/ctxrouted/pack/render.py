@@ -48,9 +48,10 @@ def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list
     path = part.file.path
     name = redact(printable(prefix + path))
     document = part.file.document
+    counted = "lines of cells, without outputs" if part.file.language == "notebook" else "lines"
     if len(part.spans) == len(document.spans):
         rows, is_exact = _rows(path, lines, [(1, len(lines))])
-        count = f"{len(lines)} line{'s' * (len(lines) != 1)}"
+        count = f"{len(lines)} {counted}" if len(lines) != 1 else "1 line"
         heading = f"{name} (whole file, {count})" if is_exact else f"{name} ({count}, with secrets or long lines cut)"
         return [Block(heading, rows, name)], [Excerpt(path, 1, len(lines))]
     blocks = []
@@ -69,7 +70,8 @@ def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list
         shown = [each for each in symbols if not is_whole or _lies_within(document.symbol(each), start, end)]
         names = redact(printable(", ".join(map(document.qualified_name, shown[:MAX_NAMES]))))
         whole = "whole; " if is_whole else ""
-        heading = " ".join(filter(None, [place(name, start, end), names, f"({whole}the file has {len(lines)} lines)"]))
+        size = f"({whole}the file has {len(lines)} {counted})"
+        heading = " ".join(filter(None, [place(name, start, end), names, size]))
         blocks.append(Block(heading, rows, name))
         excerpts += [Excerpt(path, *each) for each in ranges]
     if part.with_outline and blocks:

@@ -39,7 +39,7 @@ class AgentWindow:
 
     def lacks(self, file: File) -> Bools:
         """For each span, whether it may be sent: the agent does not have it, and the disk still does."""
-        if not self._sources.is_fresh(file):
+        if not (file.is_legible and self._sources.is_fresh(file)):
             return np.zeros(len(file.document.spans), np.bool_)
         ranges = file.document.spans[:, : SpanColumn.SYMBOL].tolist()
         return ~np.array(self._seen.holds_ranges(file.path, file.digest, self._sources.lines[file.path], ranges))

@@ -18,6 +18,7 @@ _ROLE_TERMS = {
     Role.DOC: frozenset({"doc", "document", "readm", "guid", "tutori", "manual"}),
     Role.EXAMPLE: frozenset({"exampl", "demo", "sampl", "benchmark", "bench"}),
     Role.CHANGELOG: frozenset({"changelog"}),
+    Role.MIGRATION: frozenset({"migrat"}),
 }
 OPENING_TERMS = 3
 SHORT_PROMPT_TERMS = 20

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.roles import Role
 from ctxrouted.arrays import Floats
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.index.snapshot import Snapshot
@@ -107,7 +107,7 @@ def _log_odds(probability: float) -> float:
 def _with_matched_spans(ranked: RankedFile, situation: Situation) -> RankedFile:
     """With the spans that the request's words lead to. Of a changelog, it is the top that is wanted."""
     file = ranked.file
-    if role_of(file.path) == Role.CHANGELOG and ranked.probability >= 0.5:
+    if file.role == Role.CHANGELOG and ranked.probability >= 0.5:
         chars = file.document.spans[:, SpanColumn.CHARS].astype(np.int64)
         is_top = chars.cumsum() - chars < TOP_CHARS
         return replace(ranked, sought=is_top / is_top.sum(), soon=0)

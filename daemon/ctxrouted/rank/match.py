@@ -146,7 +146,7 @@ def match(snapshot: Snapshot, query: Query, is_hidden: IsHidden, networks: Netwo
         Scored(OF_MATCH, {found.paths[place]: place for place in order.tolist()}, _matrix(features, OF_MATCH)),
         _span_shares(found, networks),
         {name: float(value) for name, value in whole.items()},
-        tuple(named for named in found.evidence.named if named.certainty == 1),
+        tuple(named for named in found.evidence.named if named.certainty == 1 and not named.mention.is_inferred),
         float(shares @ (found.files["title_coverage"] + found.files["defines"] + found.files["path_named"])),
     )
 

@@ -70,7 +70,9 @@ def look_up_mentions(snapshot: Snapshot, mentions: Sequence[Mention]) -> list[Na
     for mention, key in longest.items():
         slots = found.slot[found.key == key].tolist()
         exact = snapshot.slots.get(mention.path)
-        slots = [exact] if exact in slots and (mention.attached or "/" in mention.path) else slots
+        slots = (
+            [exact] if exact in slots and (mention.attached or mention.is_inferred or "/" in mention.path) else slots
+        )
         depth = frames.index(mention) if mention.line else 0
         named += [NamedFile(slot, mention, 1 / len(slots), depth) for slot in slots if len(slots) <= MAX_NAMESAKES]
     return named

@@ -8,12 +8,16 @@ from functools import lru_cache
 import numpy as np
 
 from ctxroute.text.terms import terms_in
-from ctxrouted.arrays import Floats, resized, sums
+from ctxrouted.arrays import Floats, Ints, resized, sums
 from ctxrouted.index.keys import Field, keys_of
+from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.index.strings import strings_for
 from ctxrouted.rank.situation import Scores, Situation
 
 FADING = 0.6  # what is left of a round's weight after the next, and of a turn's
+MAX_STRINGS = 100  # of one seed
+MAX_HOLDERS = 15  # a string that more files have links none of them
 
 _TEST_TERMS = frozenset(terms_in("test spec index"))
 
@@ -39,7 +43,7 @@ class Seeds:
 
 
 def nearness_to(snapshot: Snapshot, seeds: Seeds) -> dict[str, Floats]:
-    """By slot: how each file stands to the seeds, in the graph, in the history and by its name."""
+    """By slot: how each file stands to the seeds, in the graph, in the history, by its name and by its strings."""
     graph = snapshot.graph
     just_read, opened = (by_slot(snapshot, scores) for scores in (seeds.just_read, seeds.open))
     around = opened + by_slot(snapshot, seeds.meant)
@@ -53,6 +57,8 @@ def nearness_to(snapshot: Snapshot, seeds: Seeds) -> dict[str, Floats]:
         "uses_open": graph.used_by.step(around),
         "changed_with_open": snapshot.history.changed_with(around, 0.002),
         "changed_lately": activity["lately"],
+        "shares_strings_with_just_read": sharing_strings(snapshot, seeds.just_read),
+        "shares_strings_with_open": sharing_strings(snapshot, seeds.open | seeds.meant),
     }
 
 
@@ -66,6 +72,29 @@ def named_like(snapshot: Snapshot, seeds: Scores) -> Floats:
     rarity = np.array(list(weights.values())) / np.sqrt(sums(found.key, None, len(weights)).clip(2))
     lengths: Floats = np.sqrt(snapshot.facts["stem_terms"].clip(1))
     return sums(found.slot, rarity[found.key], len(snapshot.files)) / lengths
+
+
+def sharing_strings(snapshot: Snapshot, seeds: Scores) -> Floats:
+    """How much each file shares the seeds' rarer strings, as a client does with a handler."""
+    known = [(snapshot.slots[path], file, weight) for path, weight in seeds.items() if (file := snapshot.file(path))]
+    if not known:
+        return np.zeros(len(snapshot.files))
+    keys = [_strings_of(file) for _, file, _ in known]
+    counts = [len(each) for each in keys]
+    found = snapshot.postings.find(np.concatenate(keys))
+    holders = sums(found.key, None, sum(counts))
+    weights = np.repeat(
+        [weight / np.sqrt(count + 1) for (*_, weight), count in zip(known, counts, strict=True)], counts
+    )
+    weights *= (holders <= MAX_HOLDERS) / (holders - 1).clip(1)
+    is_other = found.slot != np.repeat([slot for slot, *_ in known], counts)[found.key]
+    return sums(found.slot, weights[found.key] * is_other, len(snapshot.files))
+
+
+@lru_cache(maxsize=64)
+def _strings_of(file: File) -> Ints:
+    own = file.document.keys_in(Field.STRING, Field.STRING)[:MAX_STRINGS]
+    return np.union1d(own, keys_of(Field.STRING, strings_for(file.path)))
 
 
 @lru_cache(maxsize=1024)

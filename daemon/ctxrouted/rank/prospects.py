@@ -12,6 +12,7 @@ from ctxroute.repo.roles import Role
 from ctxrouted.arrays import Floats, Ints, largest, resized
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
+from ctxrouted.index.strings import is_handler
 from ctxrouted.rank.manner import MANNER
 from ctxrouted.rank.match import IsHidden
 from ctxrouted.rank.nearness import FADING, Seeds, best_of, nearness_to
@@ -45,8 +46,8 @@ def find_prospects(
         "used_with_just_read": situation.remembered.companions(seeds.just_read),
         "used_with_open": situation.remembered.companions(seeds.open | seeds.meant),
     }
-    leads = dict.fromkeys(chain(first, _leads(snapshot, situation, nearness, companions.values())))
-    visible = (file for path in leads if (file := snapshot.file(path)) and not is_hidden(path))
+    reached = dict.fromkeys(chain(first, _sources(snapshot, situation, nearness, companions.values())))
+    visible = (file for path in reached if (file := snapshot.file(path)) and not is_hidden(path))
     files = list(islice(visible, MAX_PROSPECTS))
     if not files:
         return None
@@ -69,7 +70,7 @@ def find_prospects(
     return Prospects(files, features | _hits(trail.rounds, paths, features))
 
 
-def _leads(
+def _sources(
     snapshot: Snapshot, situation: Situation, nearness: dict[str, Floats], companions: Iterable[Scores]
 ) -> Iterable[str]:
     """Paths, from the surest source to the least."""
@@ -85,6 +86,7 @@ def _leads(
     by_meaning = trail.request.skim.of(shortlist := list(trail.request.files.paths), "")["meaning"]
     return chain(
         remembered.topic,
+        (path for lead in trail.leads for path, _ in lead.places),
         meant,
         declared,
         *(
@@ -145,7 +147,7 @@ def _hits(rounds: tuple[Round, ...], paths: list[str], features: Features) -> Fe
 
 
 def _links(situation: Situation, paths: list[str]) -> Features:
-    """Whether a text that the agent has read gives the file's path."""
+    """Whether a text that the agent has read gives the file's path, or a URL or a label in the request leads to it."""
     age: dict[str, float] = {}
     order: dict[str, float] = {}
     among: dict[str, float] = {}
@@ -154,7 +156,9 @@ def _links(situation: Situation, paths: list[str]) -> Features:
             age.setdefault(path, ago)
             order.setdefault(path, place)
             among.setdefault(path, len(linked))
+    led = {path: order for lead in situation.trail.leads for order, (path, _) in enumerate(lead.places)}
     return {
+        "lead_order": _of(led, paths, np.nan),
         "link_age": _of(age, paths, np.nan),
         "link_order": _of(order, paths, np.nan),
         "link_among": _of(among, paths, np.nan),
@@ -196,10 +200,12 @@ def _own(snapshot: Snapshot, files: list[File], slots: Ints) -> Features:
     return {
         **{
             f"is_{each.name.lower()}": role == each
-            for each in (Role.SOURCE, Role.TEST, Role.DOC, Role.CONFIG, Role.CHANGELOG)
+            for each in (Role.SOURCE, Role.TEST, Role.DOC, Role.CONFIG, Role.CHANGELOG, Role.MIGRATION)
         },
         "chars": np.array([file.document.chars for file in files]),
         "depth": np.array([file.path.count("/") for file in files]),
+        "is_handler": np.array([is_handler(file.path) for file in files]),
+        "has_labels": snapshot.facts["has_labels"][slots],
         "is_dotted": np.array([file.path.startswith(".") for file in files]),
         "users": snapshot.graph.used_by.degrees(size)[slots],
         "dependencies": snapshot.graph.uses.degrees(size)[slots],

@@ -16,6 +16,14 @@ class Search(NamedTuple):
     within: str = ""  # the one file that it was given to search, if any
 
 
+class Lead(NamedTuple):
+    """Where a URL, a label or a table in a request leads."""
+
+    subject: str
+    verb: str  # joins the subject and the places in a sentence
+    places: tuple[tuple[str, int], ...]  # paths and lines, the likeliest to matter first; 0 for a whole file
+
+
 class Read(NamedTuple):
     path: str
     first: int  # 0 for the whole file
@@ -50,6 +58,7 @@ class Trail:
     request: Match = field(default_factory=Match)
     wording: Mapping[str, float] = field(default_factory=dict)  # features of the request's and the last answer's form
     linked: tuple[str, ...] = ()  # the files whose paths stand in those attached to the request
+    leads: tuple[Lead, ...] = ()  # of the request
     rounds: tuple[Round, ...] = ()  # since the request
     answer: Scored = NO_SKIM  # the files that the agent's last message is about
     proposed: frozenset[str] = frozenset()  # the names that it writes as code

@@ -1,12 +1,12 @@
 """The routes behind `ctxroute map`, `outline` and `graph`."""
 
-from dataclasses import asdict
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from pydantic import Field
 
 from ctxrouted.engine import symbols
+from ctxrouted.engine.references import Label, references
 from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.server.queries import InProject
 
@@ -24,6 +24,7 @@ class OfFile(InProject):
 
 class OfSymbol(InProject):
     symbol: str
+    limit: int = Field(default=2000, ge=1, le=100_000, description="How many lines come with their text")
 
 
 class OfGraph(InProject):
@@ -43,10 +44,19 @@ def outline(body: OfFile, request: Request) -> dict[str, str]:
 
 
 @router.post("/references")
-def references(body: OfSymbol, request: Request) -> dict[str, Any]:
-    return {
-        "references": [asdict(reference) for reference in symbols.references(body.open(request).view(), body.symbol)]
-    }
+def list_references(body: OfSymbol, request: Request) -> dict[str, Any]:
+    found = references(body.open(request).view(), body.symbol)
+    listed = [
+        {
+            "path": place.path,
+            "line": place.line,
+            "kind": "definition" if place.label == Label.DEFINITION else "use",
+            "label": place.label,
+            "text": place.text(found.name) if position < body.limit else "",
+        }
+        for position, place in enumerate(found.places)
+    ]
+    return {"references": listed, "summary": found.summary, "is_complete": not found.caveats}
 
 
 @router.post("/graph")

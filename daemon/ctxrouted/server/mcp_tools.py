@@ -14,18 +14,19 @@ from ctxroute import __version__
 from ctxroute.agents.events import Action, ToolCall
 from ctxroute.errors import CtxrouteError
 from ctxroute.guard import judge
-from ctxroute.privacy.redact import redact
-from ctxroute.text.wrapper import printable, wrap
+from ctxroute.text.wrapper import wrap
 from ctxrouted.engine import symbols
 from ctxrouted.engine.asked import code_of
 from ctxrouted.engine.project import Project
+from ctxrouted.engine.references import listing, references
 from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.handlers.continuity import handoff
 from ctxrouted.server.queries import InProject
 from ctxrouted.server.state import Daemon
 
 FIRST_INDEX_SECONDS = 25
-MAX_REFERENCES = 60
+REFERENCES_WITH_TEXT = 50
+REFERENCES_CHARS = 20_000
 MAX_NOTES = 5
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -66,12 +67,12 @@ class _Tools:
             return wrap([symbols.outline(view, inside) if path else repo_map(view, min(tokens, 10_000), query)])
 
     def references(self, symbol: str, context: Context) -> str:
-        """List where a function, method or type of this name is defined, and the lines that call or use it."""
+        """List every line that has this name as a whole word, in code, templates, tests and docs, with the total.
+
+        Each is labelled as a definition, call, use, import, test, text or comment. The reply says if any is cut.
+        """
         with self._project(context) as project:
-            found = symbols.references(project.view(), symbol)
-            lines = [f"{redact(printable(r.path))}:{r.line} ({r.kind})\t{r.text}" for r in found[:MAX_REFERENCES]]
-            more = ["There are more; `ctxroute graph callers` lists them."] if len(found) > MAX_REFERENCES else []
-            return wrap(["\n".join(lines + more)]) if lines else "Nothing defines or uses that name."
+            return wrap([listing(references(project.view(), symbol), REFERENCES_WITH_TEXT, REFERENCES_CHARS)])
 
     def recall(self, query: str, context: Context) -> str:
         """Search dated notes on past test runs and errors in this project, with what ended each failure."""

@@ -1,13 +1,14 @@
 """Exact facts for a prompt: every line that holds a name, a label or a message in it, or that none does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ctxroute.privacy.redact import redact
-from ctxroute.repo.roles import Role, role_of
+from ctxroute.repo.roles import Role
 from ctxroute.text.query import Query
 from ctxroute.text.terms import is_unspaced
+from ctxroute.text.wrapper import printable
 from ctxrouted.engine.facts.occurrences import Finder, Occurrences, is_searchable
 from ctxrouted.engine.facts.subjects import (
     Mark,
@@ -22,6 +23,7 @@ from ctxrouted.engine.facts.wording import MAX_LINES_WITH_TEXT, Finding, Kind, b
 from ctxrouted.engine.view import View
 from ctxrouted.memory.seen import marker
 from ctxrouted.pack.packer import Audience
+from ctxrouted.rank.situation import Lead
 
 # What is sent is paid for on every later request.
 MAX_FACTS = 3
@@ -77,6 +79,17 @@ def facts_for(view: View, query: Query, audience: Audience, most: int = MAX_CHAR
         if len(facts) == MAX_FACTS or room < MIN_CHARS:
             break
     return facts
+
+
+def facts_of_leads(view: View, leads: Sequence[Lead], audience: Audience) -> Iterator[Fact]:
+    """A sentence for each lead that is news."""
+    for lead in leads:
+        visible = [(path, line) for path, line in lead.places if view.file(path)]
+        places = ", ".join(f"{audience.prefix}{path}:{line}".removesuffix(":0") for path, line in visible)
+        text = redact(printable(f"{lead.subject} {lead.verb} {places}"))
+        told = marker("fact", lead.subject, *(path for path, _ in visible))
+        if visible and not audience.seen.holds("", told):
+            yield Fact(lead.subject, Kind.LEAD, tuple(path for path, _ in visible), text, told)
 
 
 def _marker(finding: Finding) -> list[int]:
@@ -170,7 +183,7 @@ class _Search:
         """Whether to send it. Another program's flag or a turn of phrase may stand in docs and scripts by chance."""
         if not found.hits:
             return self._is_missed(subject, found)
-        role = role_of(found.hits[0].file.path)
+        role = found.hits[0].file.role
         is_commonplace = subject.text.startswith("--") or (not subject.is_name and subject.text.islower())
         if is_commonplace and subject.mark < Mark.ASSUMED:
             return role in (Role.SOURCE, Role.DATA)

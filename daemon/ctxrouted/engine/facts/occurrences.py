@@ -1,7 +1,7 @@
 """Where a name or a phrase stands as whole words. The index proposes the lines, and the disk confirms them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import islice
@@ -31,6 +31,7 @@ _ROLES_IN_ORDER = (
     Role.CONFIG,
     Role.DATA,
     Role.TEST,
+    Role.MIGRATION,
     Role.EXAMPLE,
     Role.DOC,
     Role.CHANGELOG,
@@ -90,9 +91,9 @@ class Finder:
         counts = np.bincount(self._snapshot.postings.find(keys).slot)
         return any(map(self._view.at, np.flatnonzero(counts >= len(terms)).tolist()))
 
-    def find(self, text: str, max_files: int) -> Occurrences:
-        """The lines that hold the text, from reading at most `max_files`. The text must be `is_searchable`."""
-        candidates = self._candidates(text)
+    def find(self, text: str, max_files: int, is_wanted: Callable[[File], bool] = lambda _: True) -> Occurrences:
+        """The lines that hold the text, from reading at most `max_files`. Unless it `is_searchable`, any file may."""
+        candidates = self._candidates(text, is_wanted)
         hits = []
         stale = 0
         has_near_miss = False
@@ -142,7 +143,9 @@ class Finder:
                 if len(_terms(run)) >= min_terms and _is_in_string(run, line, file.path):
                     yield run
 
-    def _candidates(self, text: str) -> Iterator[tuple[File, list[int]]]:
+    def _candidates(
+        self, text: str, is_wanted: Callable[[File], bool] = lambda _: True
+    ) -> Iterator[tuple[File, Sequence[int]]]:
         """The visible files in which lines have all the text's terms, with the numbers of those lines."""
         slots = self._slots_with(text)
         keys = keys_of(Field.TEXT, set(_terms(text))).tolist()
@@ -153,8 +156,9 @@ class Finder:
             for place, slot in zip(places, slots.tolist(), strict=True)
         ]
         for *_, slot in sorted(order):
-            numbers = _lines_with_all(self._snapshot.at(slot).document, keys)
-            if numbers and (file := self._view.at(slot)):
+            file = self._snapshot.at(slot)
+            numbers = _lines_with_all(file.document, keys) if is_wanted(file) else ()
+            if numbers and self._view.at(slot):
                 yield file, numbers
 
     def _may_be_wrapped(self, text: str) -> bool:
@@ -167,7 +171,7 @@ class Finder:
         if text not in self._slots:
             terms = set(_terms(text))
             counts = np.bincount(self._snapshot.postings.find(keys_of(Field.TEXT, terms)).slot)
-            self._slots[text] = np.flatnonzero(counts == len(terms))
+            self._slots[text] = np.flatnonzero(counts == len(terms) if terms else self._snapshot.live)
         return self._slots[text]
 
     def _defining(self, name: str) -> Ints:
@@ -236,8 +240,10 @@ def _terms(text: str) -> list[str]:
     return terms
 
 
-def _lines_with_all(document: Document, keys: list[int], within: int = 1) -> list[int]:
+def _lines_with_all(document: Document, keys: list[int], within: int = 1) -> Sequence[int]:
     """The lines from which on so many lines have all the keys."""
+    if not keys:
+        return range(1, len(document.flags) + 1)
     starts = ({line - back for line in document.lines_of(key).tolist() for back in range(within)} for key in keys)
     shared = next(starts)
     while shared and (others := next(starts, None)) is not None:

@@ -18,6 +18,7 @@ class Kind(StrEnum):
     NAME = "name"
     QUOTE = "quote"
     MESSAGE = "message"
+    LEAD = "lead"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +38,13 @@ def block(finding: Finding, audience: Audience, is_current: bool, room: int) -> 
         text = f"No indexed file mentions {subject}."
         return text if is_current and len(text) <= room else ""
     prefix = audience.prefix
-    caveats = _caveats(found, is_current)
+    caveats = caveats_of(found, is_current)
     places = [(hit, number) for hit in found.hits for number in hit.numbers]
-    if len(places) <= MAX_LINES_WITH_TEXT and not all(_has_line(audience, *place) for place in places):
+    is_legible = all(hit.file.is_legible for hit in found.hits)
+    if is_legible and len(places) <= MAX_LINES_WITH_TEXT and not all(_has_line(audience, *place) for place in places):
         shown = [hit.redacted(number) for hit, number in places]
         rows = [
-            f"{_path(hit, prefix)}:{number}: {_clipped(line, finding.subject)}"
+            f"{_path(hit, prefix)}:{number}: {clipped(line, finding.subject)}"
             for (hit, number), line in zip(places, shown, strict=True)
         ]
         is_redacted = shown != [hit.lines[number - 1] for hit, number in places]
@@ -55,26 +57,27 @@ def block(finding: Finding, audience: Audience, is_current: bool, room: int) -> 
 
 def _listing(subject: str, found: Occurrences, caveats: list[str], prefix: str, room: int, most: int | None) -> str:
     """A row of at most `most` line numbers for each file, for as many files as fit."""
-    rows = [_row(hit, prefix, most) for hit in found.hits]
+    rows = [row_of(hit, prefix, most) for hit in found.hits]
     if len(rows[0]) > room // 2 and most is None:
         return _listing(subject, found, caveats, prefix, room, MAX_NUMBERS)
     total = sum(len(hit.numbers) for hit in found.hits)
     for count in range(len(rows), 0, -1):
         cut = total - sum(len(hit.numbers[:most]) for hit in found.hits[:count])
-        files = f" and {_counted(len(rows) - count, 'file')}" if count < len(rows) else ""
-        notes = [*caveats, f"{_counted(cut, 'line')}{files} not listed"] if cut else caveats
+        files = f" and {counted(len(rows) - count, 'file')}" if count < len(rows) else ""
+        notes = [*caveats, f"{counted(cut, 'line')}{files} not listed"] if cut else caveats
         text = "\n".join([_header(subject, found, notes), *rows[:count]])
         if len(text) <= room:
             return text
     return ""
 
 
-def _caveats(found: Occurrences, is_current: bool) -> list[str]:
+def caveats_of(found: Occurrences, is_current: bool) -> list[str]:
+    """Why the occurrences may not be all."""
     caveats = []
     if found.unread:
-        caveats.append(f"{_counted(found.unread, 'more file')} may have it")
+        caveats.append(f"{counted(found.unread, 'more file')} may have it")
     if found.stale:
-        caveats.append(f"{_counted(found.stale, 'changed file')} not searched")
+        caveats.append(f"{counted(found.stale, 'changed file')} not searched")
     if not is_current:
         caveats.append("the index is behind the disk, so there may be more")
     return caveats
@@ -82,15 +85,15 @@ def _caveats(found: Occurrences, is_current: bool) -> list[str]:
 
 def _header(subject: str, found: Occurrences, caveats: list[str]) -> str:
     total = sum(len(hit.numbers) for hit in found.hits)
-    lines = f"{_counted(total, 'line')} with {subject}"
+    lines = f"{counted(total, 'line')} with {subject}"
     if caveats:
-        return f"{lines} in {_counted(len(found.hits), 'indexed file')} ({'; '.join(caveats)}):"
+        return f"{lines} in {counted(len(found.hits), 'indexed file')} ({'; '.join(caveats)}):"
     if total == 1:
         return f"The only line with {subject} in indexed files:"
-    return f"All {lines} in indexed files ({_counted(len(found.hits), 'file')}):"
+    return f"All {lines} in indexed files ({counted(len(found.hits), 'file')}):"
 
 
-def _row(hit: Hit, prefix: str, most: int | None) -> str:
+def row_of(hit: Hit, prefix: str, most: int | None) -> str:
     listed = hit.numbers[:most]
     more = ",…" if listed != hit.numbers else ""
     return f"{_path(hit, prefix)}:{','.join(map(str, listed))}{more}"
@@ -104,7 +107,7 @@ def _path(hit: Hit, prefix: str) -> str:
     return redact(printable(prefix + hit.file.path))
 
 
-def _clipped(line: str, subject: str) -> str:
+def clipped(line: str, subject: str) -> str:
     """The line without its indent. Of a long one, the part around the subject."""
     line = line.strip()
     latest = max(len(line) - MAX_LINE_CHARS, 0)
@@ -114,5 +117,5 @@ def _clipped(line: str, subject: str) -> str:
     return before + printable(line[start : start + MAX_LINE_CHARS].replace("\t", " ")) + after
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,1 +1,1 @@
-"""Source text to symbols, references, imports and comments. Only `extract` loads tree-sitter."""
+"""Source text to symbols, references, imports and comments. Only `grammar` loads tree-sitter."""

@@ -1,11 +1,12 @@
-"""Which of a project's files an import means, judged from paths alone."""
+"""Which of a project's files an import means, judged from their paths and from the aliases in manifests."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ctxroute.repo.file_types import file_type
+from ctxroute.text.terms import split_identifier
 from ctxrouted.index.syntax.languages import LANGUAGES, Layout
+from ctxrouted.index.syntax.manifests import Alias
 from ctxrouted.index.syntax.modules import Matches, Modules, upwards
 
 # On these hosts a module's name takes three segments; on others, at least two.
@@ -14,39 +15,41 @@ _MAJOR_VERSION = re.compile(r"v\d+")
 
 
 class Resolver:
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], aliases: Sequence[Alias] = ()) -> None:
         self._paths = frozenset(paths)
+        self._aliases = aliases
         self._families: dict[Layout, _Family] = {}
-        self._by_importer: dict[str, _Family | None] = {}
 
-    def resolve(self, importer: str, spec: str) -> list[str]:
+    def resolve(self, importer: str, spec: str, language: str) -> list[str]:
         """The files that `spec`, one of `importer`'s `Syntax.imports`, means. Never the importer itself."""
-        if importer not in self._by_importer:
-            self._by_importer[importer] = self._family(importer)
-        family = self._by_importer[importer]
-        return [path for path in family.resolve(importer, spec) if path != importer] if family else []
-
-    def _family(self, importer: str) -> "_Family | None":
-        language = file_type(importer).language
-        if language is None:
-            return None
         layout = LANGUAGES[language].layout
         if layout not in self._families:
-            self._families[layout] = _Family(self._paths, layout)
-        return self._families[layout]
+            aliases = [alias for alias in self._aliases if LANGUAGES[alias.language].layout is layout]
+            self._families[layout] = _Family(self._paths, layout, aliases)
+        return [path for path in self._families[layout].resolve(importer, spec) if path != importer]
 
 
 class _Family:
     """Resolves for the languages that share a layout."""
 
-    def __init__(self, paths: frozenset[str], layout: Layout) -> None:
+    def __init__(self, paths: frozenset[str], layout: Layout, aliases: list[Alias]) -> None:
         self._paths = paths
         self._layout = layout
         self._modules = Modules(paths, layout)
         self._candidates: dict[str, list[Matches]] = {}
+        self._aliases = sorted(aliases, key=lambda alias: (-len(alias.scope), -len(alias.pattern.rstrip("*"))))
+        self._aliased: dict[str, list[tuple[str, list[str]]]] = {}
 
     def resolve(self, importer: str, spec: str) -> list[str]:
         folder = importer.rpartition("/")[0]
+        if self._layout.snake_case:
+            spec = ".".join("_".join(split_identifier(part)) for part in spec.split("."))
+        if self._aliases and spec[:1] not in "./":
+            if spec not in self._aliased:
+                self._aliased[spec] = list(self._by_aliases(spec))
+            for scope, files in self._aliased[spec]:
+                if importer.startswith(scope):
+                    return files
         if spec not in self._candidates:
             if not spec or spec[0] == "/":
                 return []
@@ -61,6 +64,21 @@ class _Family:
                 return self._anchored(importer, folder, parts)
             self._candidates[spec] = self._absolute(parts, system=spec[0] == "<")
         return self._nearest(self._candidates[spec], folder, self._layout.beside and spec[0] != "<")
+
+    def _by_aliases(self, spec: str) -> Iterator[tuple[str, list[str]]]:
+        """What the import means in each scope that has an alias for it, the narrowest first."""
+        name = spec.partition("?")[0].replace(self._layout.separator, "/")
+        for alias in self._aliases:
+            start, star, _ = alias.pattern.partition("*")
+            if name.startswith(start) if star else name == start:
+                found = (self._at_target(target, name[len(start) :]) for target in alias.targets)
+                if files := next(filter(None, found), None):
+                    yield alias.scope and f"{alias.scope}/", files
+
+    def _at_target(self, target: str, rest: str) -> list[str]:
+        if self._layout.members and target.endswith("*"):
+            return self._below(target.removesuffix("*").rstrip("/"), rest.split("/"), keep=1)
+        return self._at("" if target == "." else target.replace("*", rest))
 
     def _below(self, base: str, parts: list[str], keep: int = 0) -> list[str]:
         """The module that `parts` names from a known folder. At least `keep` of them are not members."""

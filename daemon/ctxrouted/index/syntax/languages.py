@@ -23,6 +23,7 @@ class Layout:
     members: bool = False  # trailing segments may name things inside the file
     packages: bool = False  # an import may name a folder, and then means its files
     sealed: bool = False  # what lies in a folder with an index file is not a top-level name
+    snake_case: bool = False  # `Shop.LineItem` lies in shop/line_item
     workspaces: bool = False  # the first segment may name a folder that holds `src/<index>`
     hidden: str = ""  # endings of the files that importing their folder leaves out
 
@@ -30,9 +31,11 @@ class Layout:
 @dataclass(frozen=True, slots=True)
 class Language:
     name: str
-    grammar: str  # module:function
+    grammar: str  # module:function; empty for one that `extract` reads in another way
     queries: str  # files in queries/, without .scm; where patterns compete, the earlier wins
     layout: Layout
+    # Of the nodes that are looked at. Matching takes time quadratic in it, and only generated code goes this deep.
+    depth: int = 250
 
 
 _PYTHON = Layout(
@@ -40,7 +43,7 @@ _PYTHON = Layout(
     external=" ".join(sys.stdlib_module_names), beside=True, anywhere=2, members=True, sealed=True,
 )  # fmt: skip
 _NODE = Layout(
-    "/", ".ts .tsx .js .jsx .mts .mjs .cts .cjs .d.ts .vue .svelte", "index", "src",
+    "/", ".ts .tsx .js .jsx .mts .mjs .cts .cjs .d.ts .vue .svelte .astro", "index", "src",
     external="assert buffer child_process crypto events fs http https net os path process stream url util zlib",
     anchors={"@": "root", "~": "root", "#": "root"}, workspaces=True,
 )  # fmt: skip
@@ -63,7 +66,11 @@ _RUBY = Layout("/", ".rb", roots="lib spec test")
 _PHP = Layout("\\", ".php", roots="src lib app tests", anywhere=2, prefix=2)
 _SWIFT = Layout(".", ".swift", roots="Sources", members=True, packages=True)
 _HASKELL = Layout(".", ".hs", roots="src lib app test", beside=True, anywhere=2)
-_SHELL = Layout(beside=True, anywhere=2)
+_ELIXIR = Layout(".", ".ex", anywhere=2, snake_case=True)
+_LUA = Layout(".", ".lua", "init", "lua src lib", beside=True, anywhere=2)
+_TERRAFORM = Layout("/", ".tf", packages=True)
+_STYLES = Layout("/", ".css .scss .less", "index", beside=True, anywhere=2)
+_FILES = Layout(beside=True, anywhere=2)
 
 _TABLE = (
     Language("python", "tree_sitter_python:language", "python", _PYTHON),
@@ -82,7 +89,22 @@ _TABLE = (
     Language("kotlin", "tree_sitter_kotlin:language", "kotlin", _JVM),
     Language("scala", "tree_sitter_scala:language", "scala", _JVM),
     Language("haskell", "tree_sitter_haskell:language", "haskell", _HASKELL),
-    Language("bash", "tree_sitter_bash:language", "bash", _SHELL),
+    Language("bash", "tree_sitter_bash:language", "bash", _FILES),
+    Language("elixir", "tree_sitter_elixir:language", "elixir", _ELIXIR),
+    Language("lua", "tree_sitter_lua:language", "lua", _LUA),
+    Language("zig", "tree_sitter_zig:language", "zig", _FILES),
+    Language("objc", "tree_sitter_objc:language", "objc c", _C),
+    Language("sql", "tree_sitter_sql:language", "sql", _FILES),
+    Language("hcl", "tree_sitter_hcl:language", "hcl", _TERRAFORM),
+    Language("css", "tree_sitter_css:language", "css", _STYLES, depth=5),
+    Language("json", "tree_sitter_json:language", "json", _FILES, depth=6),  # three levels of keys
+    Language("yaml", "tree_sitter_yaml:language", "yaml", _FILES, depth=13),  # four, since a locale takes one
+    Language("toml", "tree_sitter_toml:language", "toml", _FILES, depth=2),
+    Language("dart", "", "", _FILES),
+    Language("schema", "", "", _FILES),
+    Language("component", "", "", _NODE),
+    Language("template", "", "", _NODE),
+    Language("notebook", "", "", _PYTHON),
 )
 
 LANGUAGES = {language.name: language for language in _TABLE}

@@ -10,7 +10,7 @@ from ctxrouted.index.syntax.records import Symbol
 
 Captures = dict[str, list[Node]]
 
-_KINDS = {"function": "function", "class": "class", "constant": "constant", "prototype": "function"}
+_KINDS = {"function": "function", "class": "class", "constant": "constant", "prototype": "function", "key": "key"}
 # Inside a function these are its locals. C++ `Lock lock(mutex);` reads as a prototype.
 _NEVER_LOCAL = ("constant", "prototype")
 # A test's title can be a paragraph.
@@ -41,7 +41,8 @@ def build_symbols(matches: list[tuple[int, Captures]], lines: Lines) -> list[Sym
         sibling = symbols[latest[parent]] if parent in latest else None
         floor = sibling.end + 1 if sibling else outer.line + 1 if outer else 1
         symbol = _symbol(definition, lines, parent, floor)
-        if not symbol.name or (outer and symbol.end > outer.end):
+        is_leaf = symbol.kind == "key" and symbol.end == symbol.line
+        if is_leaf or not symbol.name or (outer and symbol.end > outer.end):
             continue
         if sibling and "clause" in definition.captures and sibling.name == symbol.name:
             symbols[latest[parent]] = _joined(sibling, symbol)
@@ -86,7 +87,7 @@ def _names(captures: Captures, source: bytes) -> tuple[str, str]:
     """The bare name and the owner."""
     name = _text(captures["name"][0], source)
     if "qualified" in captures:
-        scope, _, name = name.rpartition("::")
+        scope, _, name = name.replace(".", "::").rpartition("::")
         return name.strip(), _TYPE_ARGUMENTS.sub("", scope).rpartition("::")[2].strip()
     return name, _text(captures["owner"][0], source) if "owner" in captures else ""
 

@@ -14,6 +14,7 @@ from ctxroute.repo.roles import Role, role_of
 from ctxroute.text.terms import is_compound
 from ctxroute.text.wrapper import printable
 from ctxrouted.engine.view import View
+from ctxrouted.index.dialects import language_of
 from ctxrouted.index.loader import Loader
 
 PAST_COMMITS = 300
@@ -49,8 +50,9 @@ def killed_by_last_commit(view: View, loader: Loader) -> list[DeadReference]:
     paths = fields[1::2][:MAX_COMMIT_FILES]
     gone = [path for path in paths if not os.path.lexists(view.root / path)]
     for path in (path for path in paths if role_of(path) == Role.SOURCE and not view.visibility.hides(path)):
-        before = loader.document(path, (git(view.root, "cat-file", "blob", f"HEAD^:{path}") or b"")[:1_000_000])
-        names = _undefined(view, [symbol.name for symbol in before.all_symbols()])
+        data = (git(view.root, "cat-file", "blob", f"HEAD^:{path}") or b"")[:1_000_000]
+        before = loader.document(data, language_of(path, data))
+        names = _undefined(view, [symbol.name for symbol in before.all_symbols() if symbol.kind != "key"])
         gone += [name for name in names if not (is_compound(name) and view.is_in_source(name))]
     # A plain word is a reference only where it is marked as code.
     places = ((name, view.in_docs(name, "`" * (name.isalpha() and not is_compound(name)))) for name in gone[:MAX_NAMES])

@@ -31,6 +31,25 @@
     arguments: (arguments . [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]))
   (#any-of? @_wrapper "memo" "forwardRef" "useCallback" "observer" "debounce" "throttle")) @function
 
+; What a module exports through a wrapper, such as `exports.send = onCall({}, async () => {...})`.
+(assignment_expression
+  left: (member_expression object: (_) @_module property: (_) @name)
+  right: (call_expression
+    arguments: (arguments [(arrow_function body: (statement_block) @body) (function_expression !name body: (_) @body)]))
+  (#any-of? @_module "exports" "module.exports")) @function
+(export_statement declaration: (_ (variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    arguments: (arguments [(arrow_function body: (statement_block) @body) (function_expression !name body: (_) @body)]))) @function))
+(assignment_expression left: (member_expression object: (_) @_module property: (_) @name) right: (_) @_value
+  (#any-of? @_module "exports" "module.exports") (#not-match? @_value "^([\\w.]+$|function|class|require\\()")) @constant
+
+; The handler of a route or an event.
+(call_expression
+  function: (member_expression property: (_) @_verb)
+  arguments: (arguments . (string) @name [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)] .)
+  (#any-of? @_verb "get" "post" "put" "patch" "delete" "all" "on" "handle")) @key
+
 ; Test blocks, also as `it.only(...)` and `it.each(rows)(...)`.
 (call_expression
   function: [(identifier) (member_expression) (call_expression)] @_callee

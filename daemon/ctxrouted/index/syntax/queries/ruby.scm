@@ -14,6 +14,11 @@
   arguments: (argument_list . (string) @name)
   block: (_) @body
   (#any-of? @_callee "it" "specify" "scenario" "test")) @function
+(call
+  method: (identifier) @_callee
+  arguments: (argument_list . [(string) (simple_symbol)] @name)
+  block: (_) @body
+  (#any-of? @_callee "create_table" "task" "get" "post" "put" "patch" "delete")) @key
 
 (call method: (identifier) @reference)
 (constant) @reference

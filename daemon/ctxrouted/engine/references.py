@@ -1,0 +1,179 @@
+"""Every line that has a name as a whole word. Syntax only labels and orders them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from ctxroute.errors import CtxrouteError
+from ctxroute.privacy.redact import redact
+from ctxroute.repo.file_types import CODE_LANGUAGES, Content, file_type
+from ctxroute.repo.roles import Role
+from ctxroute.repo.sources import MAX_BYTES, Reader, decode, is_binary
+from ctxroute.storage import stamp
+from ctxroute.text.terms import split_identifier
+from ctxroute.text.wrapper import printable
+from ctxrouted.engine.facts.occurrences import Finder, Hit, Occurrences, holds
+from ctxrouted.engine.facts.wording import caveats_of, clipped, counted
+from ctxrouted.engine.view import View
+from ctxrouted.index.document import Line
+from ctxrouted.index.keys import Field, keys_of
+
+MAX_NAME_CHARS = 200
+MAX_FILES = 10_000  # that are read for one name
+MAX_SKIPPED = 500  # of the files that are not indexed, likewise
+MAX_NAMED = 8  # files in one remark
+
+_IMPORT = re.compile(
+    r"\s*(?:import\b|from \S+ import\b|(?:pub )?use |using |alias |#include|export .*\bfrom\b|.*\brequire\()"
+)
+_LIST_ITEM = re.compile(r"\s*(?:type )?\w+(?: as \w+)?(?:, \w+)*,?$")
+
+
+class Label(StrEnum):
+    """In the order of listing."""
+
+    DEFINITION = "definition"
+    CALL = "call"
+    USE = "use"  # in code, in any other way
+    IMPORT = "import"
+    TEST = "test"
+    TEXT = "text"  # outside code
+    COMMENT = "comment"
+
+
+@dataclass(frozen=True)
+class Reference:
+    hit: Hit
+    line: int
+    label: Label
+
+    @property
+    def path(self) -> str:
+        return self.hit.file.path
+
+    def text(self, name: str) -> str:
+        """The line, redacted. Empty in a file that is not legible."""
+        return clipped(self.hit.redacted(self.line), name) if self.hit.file.is_legible else ""
+
+
+@dataclass(frozen=True)
+class References:
+    name: str
+    places: list[Reference]
+    caveats: list[str]  # why there may be more
+
+    @property
+    def summary(self) -> str:
+        files = len({place.path for place in self.places})
+        name = redact(printable(self.name))
+        total = f"{name} stands on {counted(len(self.places), 'line')} of {counted(files, 'indexed file')}"
+        return "; ".join([total if files else f"No indexed file has the word {name}", *self.caveats]) + "."
+
+
+def references(view: View, symbol: str) -> References:
+    """By name alone: `Cart.total` finds every `total`."""
+    name = re.split(r"::|->|[.#]", symbol.strip().strip("`").removesuffix("()"))[-1]
+    if not 0 < len(name) <= MAX_NAME_CHARS or "\n" in name:
+        raise CtxrouteError(
+            f"give one name of at most {MAX_NAME_CHARS} characters, such as apply_discount or Cart.total"
+        )
+    finder = Finder(view)
+    found = _with_tags(finder, finder.find(name, MAX_FILES), name, view)
+    places = [place for hit in found.hits for place in labelled(hit, name)]
+    order = list(Label)
+    places.sort(key=lambda place: order.index(place.label))
+    return References(name, places, [*caveats_of(found, view.is_current), *_outside_the_index(view, name)])
+
+
+def labelled(hit: Hit, name: str) -> Iterator[Reference]:
+    file = hit.file
+    (key,) = keys_of(Field.DEFINES, [name]).tolist()
+    is_code = file.language in CODE_LANGUAGES or file_type(file.path).content == Content.CODE
+    is_test = file.role == Role.TEST
+    defined = set(file.document.lines_of(key).tolist())
+    for number in hit.numbers:
+        if not is_code:
+            label = Label.TEXT
+        elif number - 1 in defined:
+            label = Label.DEFINITION
+        elif file.document.flags[number - 1] == Line.COMMENT:
+            label = Label.COMMENT
+        elif is_test:
+            label = Label.TEST
+        elif _is_import(hit.lines, number):
+            label = Label.IMPORT
+        else:
+            label = Label.CALL if f"{name}(" in hit.lines[number - 1] else Label.USE
+        yield Reference(hit, number, label)
+
+
+def listing(found: References, with_text: int, room: int) -> str:
+    """The first places with their text, then a row of line numbers for each file, as far as `room` characters allow."""
+    shown = found.places[:with_text]
+    rows = [f"{_shown(each.path)}:{each.line} ({each.label})\t{each.text(found.name)}" for each in shown]
+    rest = lines_by_file(found.places[with_text:])
+    rows += ["The other lines, by file:"] * bool(rest)
+    room -= sum(map(len, rows))
+    for path, numbers in list(rest.items()):
+        row = f"{_shown(path)}:{','.join(map(str, numbers))}"
+        if len(row) < room:
+            room -= len(row) + 1
+            rows.append(row)
+            del rest[path]
+    if rest:
+        cut = f"{counted(sum(map(len, rest.values())), 'line')} in {counted(len(rest), 'file')}"
+        rows.append(f"Cut for length: {cut}. `ctxroute graph callers` lists all.")
+    return "\n".join([found.summary, *rows])
+
+
+def lines_by_file(places: list[Reference]) -> dict[str, list[int]]:
+    lines: dict[str, list[int]] = {}
+    for place in places:
+        lines.setdefault(place.path, []).append(place.line)
+    return {path: sorted(numbers) for path, numbers in lines.items()}
+
+
+def _shown(path: str) -> str:
+    return redact(printable(path))
+
+
+def _is_import(lines: list[str], number: int) -> bool:
+    """Also in a list of names that an import spreads over several lines."""
+    while number > 1 and _LIST_ITEM.match(lines[number - 1][:200]) and not _IMPORT.match(lines[number - 1]):
+        number -= 1
+        if lines[number - 1].endswith(("{", "(")):
+            break
+    return bool(_IMPORT.match(lines[number - 1][:200]))
+
+
+def _with_tags(finder: Finder, found: Occurrences, name: str, view: View) -> Occurrences:
+    """Markup may write the component `UserCard` as `<user-card>`."""
+    words = split_identifier(name)
+    if len(words) < 2 or not any(file.language == "component" for file in view.definers(name)):
+        return found
+    hits = {hit.file: hit for hit in found.hits}
+    for tagged in finder.find(f"<{'-'.join(words)}", MAX_FILES).hits:
+        exact = [number for number in tagged.numbers if f"<{'-'.join(words)}-" not in tagged.lines[number - 1]]
+        known = hits[tagged.file].numbers if tagged.file in hits else []
+        hits[tagged.file] = replace(tagged, numbers=sorted({*known, *exact}))
+    return replace(found, hits=tuple(hits.values()))
+
+
+def _outside_the_index(view: View, name: str) -> Iterator[str]:
+    """Generated code breaks the build as any other does."""
+    skipped = view.skipped()
+    large = [path for path in skipped if (stamp(view.root / path) or (0, 0))[1] > MAX_BYTES]
+    reader = Reader(view.root)
+    texts = ((path, decode(reader.read_any(path) or b"")) for path in skipped[:MAX_SKIPPED])
+    if holding := [path for path, text in texts if holds(text, name) and not is_binary(path, text)]:
+        yield f"it is also in generated or minified files: {_some(holding)}"
+    if large:
+        yield f"files of over {MAX_BYTES // 10**6} MB were not searched: {_some(large)}"
+    if len(skipped) > MAX_SKIPPED:
+        yield f"{counted(len(skipped) - MAX_SKIPPED, 'generated or binary file')} not searched"
+
+
+def _some(paths: list[str]) -> str:
+    more = f" and {len(paths) - MAX_NAMED} more" if len(paths) > MAX_NAMED else ""
+    return ", ".join(map(_shown, paths[:MAX_NAMED])) + more

@@ -1,0 +1,3 @@
+(pair key: (_) @name value: [(object) (array)]) @key
+
+(comment) @comment
