@@ -32,7 +32,10 @@ def test_map_outline_and_graph(sandbox):
         "5\t    def __init__(self):",
     ]
     assert ctxroute("graph", "deps", "pricing.py") == "used by  shop/cart.py\n"
-    assert ctxroute("graph", "callers", "apply_discount") == "shop/cart.py:15  return apply_discount(amount, coupon)\n"
+    assert ctxroute("graph", "callers", "apply_discount").splitlines() == [
+        "shop/cart.py:15  return apply_discount(amount, coupon)",
+        "shop/cart.py:1  from shop.pricing import apply_discount",
+    ]
     assert (
         ctxroute("graph", "path", "a.py", "pricing.py") == "shop/a.py -> shop/b.py -> shop/cart.py -> shop/pricing.py\n"
     )

@@ -24,7 +24,7 @@ def test_tools_through_the_sdks_client(sandbox):
         ("outline", {"path": "shop/gh.py"}, "def gh"),
         ("outline", {}, "class Cart"),
         ("outline", {"path": "vault/a.py"}, "not in the index"),
-        ("references", {"symbol": "shipping_cost"}, "shop/gh.py:2 (use)"),
+        ("references", {"symbol": "shipping_cost"}, "shop/gh.py:2 (call)"),
         ("recall", {"query": "nothing like it"}, "No note matches"),
         ("handoff", {}, "make coupons stack"),
         ("check", {"command": "rm -rf /"}, "deny: "),

@@ -188,7 +188,7 @@ def test_changed_signature_names_unopened_callers_once(harness, sandbox, root):
     assert talk.edit("shop/pricing.py", "(amount, coupon):", "(amount,  coupon):  # spacing") == ""
     context = talk.edit("shop/pricing.py", "coupon):", "coupon, currency):")
     assert "`apply_discount` in shop/pricing.py has a new signature" in context
-    assert "callers: shop/cart.py:15\ntests: tests/test_pricing.py:5\n" in context
+    assert "callers: shop/cart.py:1,15\ntests: tests/test_pricing.py:1,5\n" in context
     assert talk.edit("shop/pricing.py", "currency):", "currency, rate):") == ""
 
 

@@ -154,6 +154,7 @@ class Doors:
             "report: all": ["--all"],
             "history": ["--json", "--last", "99"],
             "map": ["ledger"],
+            "map: all": ["--tokens", "9000"],
             "outline": [self.path],
             "graph rank": [],
             "graph deps": ["shop/pricing.py"],

@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from ctxroute.repo.file_types import file_type
+from ctxroute.repo.file_types import LANGUAGE_NAMES, file_type
 from ctxrouted.index.syntax.extract import extract
 from ctxrouted.index.syntax.languages import LANGUAGES
-from syntax.expected_syntax import EXPECTED
+from syntax import expected_applications, expected_syntax
 
+EXPECTED = expected_syntax.EXPECTED | expected_applications.EXPECTED
 SAMPLES = Path(__file__).parent.parent / "samples"
 
 
@@ -17,7 +18,8 @@ def row(symbol):
 
 
 def test_every_language_has_a_sample():
-    assert {file_type(name).language for name in EXPECTED} == set(LANGUAGES)
+    assert {file_type(name).language for name in EXPECTED} == set(LANGUAGES) - {"notebook"}
+    assert set(LANGUAGE_NAMES) == set(LANGUAGES)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -1,0 +1,8 @@
+services:
+  # The database.
+  db:
+    image: postgres
+  web:
+    ports:
+      - 80
+name: shop
