@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise, takewhile
 
+from ctxroute.guard.worth import is_precious
 from ctxroute.text.shell import REDIRECT, UNKNOWN, Command, unwrapped
 
 
@@ -14,8 +15,10 @@ class Change(Enum):
     WRITE = auto()  # the content, through a link
     TOUCH = auto()  # the mode, owner or times, through a link
     ENTRY = auto()  # makes, replaces or removes the name itself
+    DELETE = auto()  # a file
+    REPLACE = auto()  # all that a file holds
     MOVE = auto()
-    WIPE = auto()
+    WIPE = auto()  # a file or a tree
     OWN_ALL = auto()
     FORMAT = auto()
 
@@ -24,6 +27,7 @@ class Change(Enum):
 class Effect:
     change: Change
     path: str
+    only: tuple[str, ...] = ()  # patterns for names: it reaches just some of what lies below the path
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,8 @@ def arguments_of(words: Sequence[str], valued: str = "") -> Arguments:
     found, rest, takes = Arguments({}, []), iter(words), valued.split()
     for word in rest:
         if word == "--":
-            found.operands.extend(rest)
+            found.options[word] = ""
+            found.operands.extend(filter(None, rest))
         elif word.startswith("--"):
             name, equals, value = word.partition("=")
             found.options[name] = next(rest, "") if name in takes and not equals else value
@@ -62,16 +67,39 @@ _Effects = Iterator[tuple[Change, Sequence[str]]]
 _Reader = Callable[[Arguments], _Effects]
 
 
-def effects_of(command: Command) -> list[Effect]:
+def effects_in(commands: Sequence[Command]) -> Iterator[tuple[Effect, Command]]:
+    """Each effect with the command that has it."""
+    listings: dict[str, Command] = {}  # a `find` for each list of files, by what `commands_in` makes of its output
+    for command, following in pairwise([*commands, None]):
+        assert command
+        if command.program == "find":
+            listings[f"{''.join(command.words[1:2])}/{UNKNOWN}"] = command
+        elif command.words[:2] == ("git", "ls-files") and {"-o", "--others", "-m", "--modified"} & {*command.words}:
+            listings[UNKNOWN] = Command(("find", ".", "-name", "[!.]*"), command.cwd)
+        for effect in _effects_of(command, following):
+            if effect.change in (Change.DELETE, Change.WIPE) and (find := listings.get(effect.path)):
+                yield from ((each, find) for each in _find([*find.words[1:], "-delete"]))
+            else:
+                yield effect, command
+
+
+def _effects_of(command: Command, following: Command | None) -> Iterator[Effect]:
     program = "mkfs" if command.program.startswith(("mkfs.", "newfs")) else command.program
     if program == "find":
-        changes = _find(command.words[1:])
+        yield from _find(command.words[1:])
     elif program in _PROGRAMS:
         reader, valued = _PROGRAMS[program]
         changes = reader(arguments_of(command.words[1:], valued))
-    else:
-        return []
-    return [Effect(change, path) for change, paths in changes for path in paths]
+        yield from (Effect(change, path) for change, paths in changes for path in paths)
+    # With a here-document, the script is the agent's way to edit the file.
+    is_edit = following is not None and following.has_inline_input and not is_precious(command.words[-1])
+    if program == REDIRECT and not command.appends and not is_edit:
+        yield Effect(Change.REPLACE, command.words[1])
+
+
+def _erasing(given: Arguments) -> _Effects:
+    yield Change.WRITE, given.operands
+    yield Change.REPLACE, given.operands
 
 
 def _operands(change: Change, unless: str = "") -> _Reader:
@@ -83,7 +111,7 @@ def _output(options: str) -> tuple[_Reader, str]:
 
 
 def _remove(given: Arguments) -> _Effects:
-    yield Change.WIPE if given.has("-r -R --recursive") else Change.ENTRY, given.operands
+    yield Change.WIPE if given.has("-r -R --recursive") else Change.DELETE, given.operands
 
 
 def _permissions(given: Arguments) -> _Effects:
@@ -100,6 +128,18 @@ def _transfer(at_target: Change, at_source: Change | None = None) -> _Reader:
             yield at_target, [target, *(path for path in inside if "*" not in path)]
             if at_source:
                 yield at_source, sources
+
+    return read
+
+
+def _overwriting(at_target: Change, at_source: Change | None = None) -> _Reader:
+    def read(given: Arguments) -> _Effects:
+        yield from _transfer(at_target, at_source)(given)
+        if len(given.operands) == 2 and not given.has("-n --no-clobber -i -b --backup -u -t --target-directory"):
+            source, target = given.operands
+            is_own_copy = os.path.basename(source).startswith(os.path.basename(target)) and not is_precious(target)
+            if not (is_own_copy or source.startswith(("/tmp/", UNKNOWN))):  # as when a backup is put back
+                yield Change.REPLACE, [target]
 
     return read
 
@@ -122,7 +162,7 @@ def _in_place(given: Arguments) -> _Effects:
 
 
 def _dd(given: Arguments) -> _Effects:
-    yield Change.WRITE, [word[3:] for word in given.operands if word.startswith("of=")]
+    yield from _erasing(Arguments({}, [word[3:] for word in given.operands if word.startswith("of=")]))
 
 
 def _tar(given: Arguments) -> _Effects:
@@ -147,38 +187,49 @@ def _only_with(marks: str) -> _Reader:
     return read
 
 
-def _find(words: Sequence[str]) -> _Effects:
+def _find(words: Sequence[str]) -> Iterator[Effect]:
     words = [word for word in words if word not in ("-L", "-H", "-P")]
     starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), words)) or ["."]
     end = next((at for at, word in enumerate(words) if word in ("-delete", "-exec", "-execdir")), None)
-    if end is None:
+    if end is None or "-empty" in words[:end]:
         return
     action = ("rm",) if words[end] == "-delete" else unwrapped(words[end + 1 :])
     whole = {"rm": Change.WIPE, "shred": Change.WIPE} | dict.fromkeys(("chmod", "chown", "chgrp"), Change.OWN_ALL)
     if not action or not (change := whole.get(os.path.basename(action[0]))):
         return
     tests = {word for word in words[:end] if re.match("-[a-z]", word)} - {"-type", "-xdev", "-depth", "-print"}
-    if tests <= {"-mindepth", "-maxdepth"}:
-        yield change, starts
-    else:
-        name = ".git" if ("-name", ".git") in pairwise(words[:end]) and "-o" not in words else UNKNOWN
-        yield change, [f"{start}/{name}" for start in starts]
+    only = () if tests <= {"-mindepth", "-maxdepth"} else _names_sought(words[:end]) or ("*",)
+    if ("-type", "l") not in pairwise(words[:end]):
+        yield from (Effect(change, start, only) for start in starts)
+
+
+def _names_sought(words: Sequence[str]) -> tuple[str, ...]:
+    """The patterns of `find`'s tests on names, less those that leave something out."""
+    padded = ["", *words, "", ""]
+    return tuple(
+        pattern.removesuffix("/*").rpartition("/")[2]
+        for before, test, pattern, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False)
+        if test in ("-name", "-iname", "-path") and before not in ("!", "-not")
+        if not (after == "-prune" and "-o" in words)
+    )
 
 
 # For each program: how to read its arguments, and which of its options take a value.
 _PROGRAMS: dict[str, tuple[_Reader, str]] = {
     **dict.fromkeys((REDIRECT, "tee", "sponge", "sudoedit"), (_operands(Change.WRITE), "")),
-    **dict.fromkeys(("rmdir", "unlink", "mkdir"), (_operands(Change.ENTRY), "-m")),
+    **dict.fromkeys(("rmdir", "mkdir"), (_operands(Change.ENTRY), "-m")),
     **dict.fromkeys(("chmod", "chown", "chgrp"), (_permissions, "")),
     **dict.fromkeys(("mkfs", "mke2fs", "mkswap", "mkdosfs", "blkdiscard", "pvcreate"), (_operands(Change.FORMAT), "")),
     **dict.fromkeys(("fdisk", "sfdisk", "gdisk"), (_operands(Change.FORMAT, unless="-l --list -d --dump -s -J"), "")),
     "rm": (_remove, ""),
+    "unlink": (_operands(Change.DELETE), ""),
+    "rimraf": (_operands(Change.WIPE), ""),
     "touch": (_operands(Change.TOUCH), "-r -d -t --reference"),
-    "truncate": (_operands(Change.WRITE), "-s -r --reference"),
-    "shred": (_operands(Change.WRITE), "-n -s"),
-    "cp": (_transfer(Change.WRITE), "-t --target-directory"),
+    "truncate": (_erasing, "-s -r --reference"),
+    "shred": (_erasing, "-n -s"),
+    "cp": (_overwriting(Change.WRITE), "-t --target-directory"),
     "ln": (_transfer(Change.ENTRY), "-t --target-directory"),
-    "mv": (_transfer(Change.ENTRY, Change.MOVE), "-t --target-directory"),
+    "mv": (_overwriting(Change.ENTRY, Change.MOVE), "-t --target-directory"),
     "install": (_install, "-t --target-directory -m -o -g"),
     "rsync": (_rsync, "-e --exclude --include --exclude-from"),
     "sed": (_in_place, "-e -f --expression"),

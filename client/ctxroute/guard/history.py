@@ -1,88 +1,194 @@
-"""Git commands that lose work. Only these make the guard run git."""
+"""Git commands that lose work."""
 
 import os
-import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import pairwise
-from pathlib import Path
 
 from ctxroute.guard.effects import Arguments, arguments_of
+from ctxroute.guard.repository import Inquiry, Repository
 from ctxroute.guard.rules import Violation
+from ctxroute.guard.worth import is_clutter, is_precious
 from ctxroute.text.programs import git_words
 from ctxroute.text.shell import UNKNOWN, Command, absolute
 
-MAX_SECONDS = 0.4  # for all the questions to git about one script
+_VALUED = "-e --exclude -o --push-option -m --message -b -B -s --source"
 
 
-def losses(commands: list[Command]) -> Iterator[Violation]:
-    deadline, stashed = time.monotonic() + MAX_SECONDS, set()
-    for command in commands:
-        folder, verb, given = _split(command)
-        repository = _Repository(Path(folder), deadline)
-        try:
-            if verb == "stash" and given.operands[:1] in ([], ["push"], ["save"]):
-                stashed.add(folder)
-            elif verb == "reset" and given.has("--hard") and folder not in stashed and repository.has_changes():
-                yield Violation.of("hard-reset", os.path.realpath(folder))
-            elif verb == "clean" and repository.would_clean(given):
-                yield Violation.of("git-clean", os.path.realpath(folder))
-            elif verb == "push" and (branch := repository.overwritten_default(given)):
-                yield Violation.of("force-push", branch)
-        except TimeoutError:
-            yield Violation.of("unchecked")
+@dataclass(frozen=True)
+class _Call:
+    repository: Repository
+    folder: str
+    given: Arguments
+
+    def changed(self, pathspecs: list[str], unstaged_only: bool = False) -> bool:
+        """Whether tracked files that these cover have uncommitted changes. A conflict has none of its own yet."""
+        patterns = [self._pattern(spec) for spec in pathspecs]
+        return any(
+            any(fnmatchcase(path, pattern) or f"{path}/".startswith(f"{pattern}/") for pattern in patterns)
+            for status, path in self.repository.work_in()
+            if status != "??" and "U" not in status and not (unstaged_only and status[1] == " ")
+        )
+
+    def violation(self, rule: str, holds: object) -> Violation | None:
+        return Violation.of(rule, self.folder) if holds else None
+
+    def _pattern(self, spec: str) -> str:
+        folder = self.repository.top if spec.startswith(":/") else self.folder
+        return absolute(spec.removeprefix(":/").replace(UNKNOWN, "*"), folder)
 
 
-def _split(command: Command) -> tuple[str, str, Arguments]:
-    """The folder that a git command works in, its verb, and its arguments."""
+def git_losses(command: Command, inquiry: Inquiry) -> Violation | None:
+    """Call it for a script's git commands in order: what one puts away, the next cannot lose."""
     words = git_words(command)
     folder = command.cwd
     for option, value in pairwise(command.words[: len(command.words) - len(words)]):
         if option == "-C":
             folder = absolute(value, folder)
-    return folder, "".join(words[:1]), arguments_of(words[1:], "-e --exclude -o --push-option -m")
+    folder = os.path.realpath(folder)
+    verb = "".join(words[:1])
+    if verb not in _VERBS or UNKNOWN in folder:
+        return None
+    repository = inquiry.repository(folder) or Repository(folder, inquiry)
+    return _VERBS[verb](_Call(repository, folder, arguments_of(words[1:], _VALUED)))
 
 
-@dataclass(frozen=True)
-class _Repository:
-    folder: Path
-    deadline: float
+def _add(call: _Call) -> None:
+    if call.given.has("-A --all") or call.given.operands == ["."]:
+        call.repository.inquiry.staged.add(call.repository.top)
 
-    def has_changes(self) -> bool:
-        from ctxroute.repo.git import uncommitted
 
-        top = self._ask("rev-parse", "--show-toplevel")
-        return bool(top) and any(status != "??" for status, _ in uncommitted(Path(top), self._seconds()))
+def _commit(call: _Call) -> None:
+    inquiry = call.repository.inquiry
+    if call.repository.top in inquiry.staged or call.given.has("-a --all"):
+        inquiry.saved[call.repository.top] = call.repository.top in inquiry.staged
 
-    def would_clean(self, given: Arguments) -> bool:
-        """Ignored files do not count as work, so `-x` is left out of the trial."""
-        if given.has("-n --dry-run -X -i --interactive") or not given.has("-f --force"):
-            return False
-        options = ["-d"] * given.has("-d") + [f"--exclude={each}" for each in given.values("-e --exclude")]
-        paths = [path.replace(UNKNOWN, "*") for path in given.operands]
-        return bool(self._ask("clean", "--dry-run", *options, "--", *paths))
 
-    def overwritten_default(self, given: Arguments) -> str | None:
-        forced = given.has("-f --force --force-with-lease -d --delete --mirror")
-        remote, *specs = given.operands or ["origin"]
-        specs = [spec for spec in specs or ["HEAD"] if forced or spec.startswith(("+", ":"))]
-        if not specs or given.has("-n --dry-run") or (given.has("--tags") and len(given.operands) < 2):
-            return None
-        head = self._ask("symbolic-ref", "--short", f"refs/remotes/{remote}/HEAD").removeprefix(f"{remote}/")
-        defaults = [head] if head else ["main", "master"]
-        if given.has("--all --mirror"):
-            return defaults[0]
-        targets = [spec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for spec in specs]
-        if "HEAD" in targets:
-            targets.append(self._ask("symbolic-ref", "--short", "HEAD"))
-        return next((target for target in targets if target in defaults), None)
+def _stash(call: _Call) -> Violation | None:
+    repository = call.repository
+    saved = repository.inquiry.saved
+    action, *rest = call.given.operands or ["push"]
+    if action == "save" or (action == "push" and not rest and not call.given.has("-k --keep-index -p --staged")):
+        saved[repository.top] = call.given.has("-u --include-untracked -a --all")
+    elif action in ("pop", "apply"):
+        saved.pop(repository.top, None)
+        repository.inquiry.unstashed.add(repository.top)
+    elif action == "clear" or (action == "drop" and repository.top not in repository.inquiry.unstashed):
+        is_fresh = saved.pop(repository.top, None) is not None
+        times = repository.ask("log", "--walk-reflogs", "--format=%ct", "refs/stash", "--").split()
+        number = int("".join(filter(str.isdecimal, "".join(rest[:1])))[:6] or 0)
+        dropped = times if action == "clear" else [] if is_fresh else times[number : number + 1]
+        return call.violation("drop-stash", repository.any_is_older(dropped) or (is_fresh and call.changed([":/"])))
+    return None
 
-    def _ask(self, *arguments: str) -> str:
-        from ctxroute.repo.git import git  # late: `subprocess` is slow to import, and few commands get here
 
-        return os.fsdecode(git(self.folder, *arguments, seconds=self._seconds()) or b"").rstrip("\n")
+def _reset(call: _Call) -> Violation | None:
+    return call.violation("hard-reset", call.given.has("--hard") and call.changed([":/"]))
 
-    def _seconds(self) -> float:
-        if (left := self.deadline - time.monotonic()) <= 0:
-            raise TimeoutError
-        return left
+
+def _checkout(call: _Call) -> Violation | None:
+    given = call.given
+    words = [word.replace(UNKNOWN, "*") for word in given.operands] if given.has("--") else given.operands
+    paths = [word for word in words if word == ":/" or "*" in word or os.path.lexists(absolute(word, call.folder))]
+    if given.has("-p --patch --ours --theirs -b -B") or not paths:
+        return _switch(call)
+    return call.violation("discard-changes", call.changed(paths, unstaged_only=paths == words))
+
+
+def _switch(call: _Call) -> Violation | None:
+    return call.violation("discard-changes", call.given.has("-f --force --discard-changes") and call.changed([":/"]))
+
+
+def _restore(call: _Call) -> Violation | None:
+    given = call.given
+    is_staged = given.has("-S --staged")
+    if given.has("-p --patch --ours --theirs") or (is_staged and not given.has("-W --worktree")):
+        return None
+    return call.violation("discard-changes", call.changed(given.operands, not (is_staged or given.has("-s --source"))))
+
+
+def _remove(call: _Call) -> Violation | None:
+    is_forced = call.given.has("-f --force") and not call.given.has("--cached -n --dry-run")
+    return call.violation("discard-changes", is_forced and call.changed(call.given.operands))
+
+
+def _clean(call: _Call) -> Violation | None:
+    given = call.given
+    if given.has("-n --dry-run -i --interactive") or not given.has("-f --force"):
+        return None
+    options = [name for name in ("-d", "-x", "-X") if given.has(name)]
+    options += [f"--exclude={each}" for each in given.values("-e --exclude")]
+    paths = [path.replace(UNKNOWN, "*") for path in given.operands]
+    trial = ("-c", "core.quotePath=false", "clean", "--dry-run", *options, "--", *paths)
+    names = [row.removeprefix("Would remove ") for row in call.repository.ask(*trial, folder=call.folder).splitlines()]
+    doomed = [absolute(name.strip('"'), call.folder) for name in names if not is_clutter(name)]
+    inside = (f"{path}/{name}" for path in doomed if os.path.isdir(path) for name in os.listdir(path))
+    is_lost = given.has("-x -X") and any(map(is_precious, (*doomed, *inside)))
+    untracked = (path for status, path in call.repository.work_in(doomed) if status == "??") if doomed else ()
+    return call.violation("git-clean", is_lost or (not given.has("-X") and any(untracked)))
+
+
+def _branch(call: _Call) -> Violation | None:
+    given = call.given
+    repository = call.repository
+    if not (given.has("-D") or (given.has("-d --delete") and given.has("-f --force"))) or given.has("-r --remotes"):
+        return None
+    names = [name for name in given.operands if UNKNOWN not in name]
+    others = ["--not", "--remotes", "--tags", *(f"--exclude={name}" for name in names), "--branches"]
+    for name in names:
+        # One whose upstream has gone was pushed, and merged by squashing as a rule.
+        is_merged = repository.ask("for-each-ref", "--format=%(upstream:track)", f"refs/heads/{name}") == "[gone]"
+        if not is_merged and repository.has_unshared(f"refs/heads/{name}", *others):
+            return Violation.of("delete-branch", name)
+    return None
+
+
+def _worktree(call: _Call) -> Violation | None:
+    action, *names = call.given.operands or [""]
+    tops = (os.path.realpath(absolute(name, call.folder)) for name in names)
+    doomed = (
+        top for top in tops if action == "remove" and call.given.has("-f --force") and os.path.isfile(f"{top}/.git")
+    )
+    lost = next((top for top in doomed if Repository(top, call.repository.inquiry).work_in()), None)
+    return Violation.of("delete-work", lost) if lost else None
+
+
+def _expire(call: _Call) -> Violation | None:
+    times = call.given.values("--expire --expire-unreachable")
+    return call.violation("expire-reflog", call.given.operands[:1] == ["expire"] and {"now", "all"} & set(times))
+
+
+def _push(call: _Call) -> Violation | None:
+    given = call.given
+    ask = call.repository.ask
+    forced = given.has("-f --force --force-with-lease -d --delete --mirror")
+    remote, *specs = given.operands or ["origin"]
+    specs = [spec for spec in specs or ["HEAD"] if forced or spec.startswith(("+", ":"))]
+    if not specs or given.has("-n --dry-run") or (given.has("--tags") and len(given.operands) < 2):
+        return None
+    head = ask("symbolic-ref", "--short", f"refs/remotes/{remote}/HEAD").removeprefix(f"{remote}/")
+    defaults = [head] if head else ["main", "master"]
+    targets = [spec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for spec in specs]
+    if given.has("--all --mirror"):
+        targets = defaults
+    elif "HEAD" in targets:
+        targets.append(ask("symbolic-ref", "--short", "HEAD"))
+    return next((Violation.of("force-push", target) for target in targets if target in defaults), None)
+
+
+_VERBS: dict[str, Callable[[_Call], Violation | None]] = {
+    "add": _add,
+    "branch": _branch,
+    "checkout": _checkout,
+    "clean": _clean,
+    "commit": _commit,
+    "push": _push,
+    "reflog": _expire,
+    "reset": _reset,
+    "restore": _restore,
+    "rm": _remove,
+    "stash": _stash,
+    "switch": _switch,
+    "worktree": _worktree,
+}

@@ -30,13 +30,15 @@ _TREES = (Change.WIPE, Change.MOVE, Change.OWN_ALL)
 
 
 def violations_of(effect: Effect, cwd: str, root: Path | None) -> Iterator[Violation]:
+    if effect.only:
+        effect = Effect(effect.change, f"{effect.path}/{'.git' if effect.only == ('.git',) else UNKNOWN}")
     named = absolute(effect.path.replace("\0", ""), cwd)
-    if named == f"/{UNKNOWN}" or len(named) > MAX_PATH_CHARS:
+    if named == f"/{UNKNOWN}" or len(named) > MAX_PATH_CHARS or effect.change == Change.REPLACE:
         return
     # Before links are resolved: /dev/stdout would lead to this process's own.
     if effect.change == Change.WRITE and _HARMLESS.fullmatch(named):
         return
-    path = _resolved(effect, named)
+    path = resolved(effect, named)
     if rule := _destruction(effect.change, path) or _risk(effect.change, named, path, root):
         yield Violation.of(rule, path)
 
@@ -46,8 +48,20 @@ def is_allowed(path: str, allowed: Iterable[str]) -> bool:
     return _within(path, map(os.path.realpath, folders))
 
 
-def _resolved(effect: Effect, named: str) -> str:
-    if effect.change in (Change.ENTRY, Change.MOVE, Change.WIPE) and not effect.path.endswith(("/", "/.")):
+def is_scratch(path: str, root: Path | None) -> bool:
+    """Whether the path lies in a temporary folder, and is not the project's or home's."""
+    kept = [*_homes(locations.home()), *([str(root)] if root else [])]
+    return _within(path, _TEMPORARY) and not _within(path, kept) and not _reaches(path, kept)
+
+
+def resolved(effect: Effect, named: str) -> str:
+    if effect.change in (
+        Change.ENTRY,
+        Change.DELETE,
+        Change.REPLACE,
+        Change.MOVE,
+        Change.WIPE,
+    ) and not effect.path.endswith(("/", "/.")):
         folder, name = os.path.split(named)  # removing a link leaves its target alone
         return os.path.join(os.path.realpath(folder), name)
     return os.path.realpath(named)
@@ -73,9 +87,9 @@ def _risk(change: Change, named: str, path: str, root: Path | None) -> str | Non
     for rule, files in _personal(homes, user_file()):
         if _within(named, files) or _within(path, files) or (change == Change.WIPE and _reaches(path, files)):
             return rule
-    if change == Change.WIPE and re.search(r"/\.git(/(objects|refs))?(/?\*)?$", path):
-        scratch = _within(path, _TEMPORARY) and not in_project and not _within(path, homes)
-        return None if scratch else "delete-git"
+    repository = re.fullmatch(r"(.*)/\.git(/(objects|refs))?(/?\*)?", path)
+    if change == Change.WIPE and repository and repository[1] == str(root):
+        return "delete-git"
     return "system-write" if _within(path, _SYSTEM) and not in_project and not _within(path, _TEMPORARY) else None
 
 

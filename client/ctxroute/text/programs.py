@@ -1,6 +1,7 @@
 """What a simple shell command is for, by its program and arguments."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 
 from ctxroute.text.shell import REDIRECT, Command
@@ -62,3 +63,8 @@ def git_words(command: Command) -> tuple[str, ...]:
     while at < len(command.words) and command.words[at].startswith("-"):
         at += 2 if command.words[at] in _GIT_VALUED else 1
     return command.words[at:]
+
+
+def commits(commands: Iterable[Command]) -> bool:
+    """Whether any of them is `git commit`."""
+    return any(command.program == "git" and git_words(command)[:1] == ("commit",) for command in commands)

@@ -38,6 +38,7 @@ _WRAPPERS = dict.fromkeys("command builtin nohup setsid busybox".split(), "") | 
     "xargs": "-I -n -P -L -d -a -s -E",
 }
 _BEFORE_PROGRAM = re.compile(r"-|\w+=|[\d.]+[smhd]?$")
+_USUALLY_SET = re.compile(r"\d|(?:USER|LOGNAME|OLDPWD|RANDOM|REPLY|UID|VIRTUAL_ENV|CONDA_PREFIX)$|CLAUDE_|BASH")
 _HEREDOC = re.compile(r"(?<!<)<<-? *\\?['\"]?([A-Za-z_]\w*)['\"]?")
 _FEEDS_SHELL = re.compile(r"(?:^|[ |/])(?:ba|z|da|k)?sh(?: |<|$)")
 _PIECE = re.compile(r"""(?<!\S)#.*|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\[\s\S]|\|(?!\|)|[ \t](?!#)|[^\s;&|()`'"])+""")
@@ -50,6 +51,7 @@ class Command:
     cwd: str
     stdin: str = ""
     is_piped: bool = False  # it reads the output of the command before it
+    appends: bool = False  # it is a redirection that keeps what the file holds
 
     @property
     def has_inline_input(self) -> bool:
@@ -61,14 +63,17 @@ class Command:
         return self.words[0].rpartition("/")[2]
 
 
-def commands_in(script: str, cwd: str) -> tuple[Command, ...]:
-    """The script's commands, in order. Several handlers ask about each script, and it is parsed once."""
-    return _commands_in(script, cwd, os.path.expanduser("~"))
+def commands_in(script: str, cwd: str, unset: str = UNKNOWN) -> tuple[Command, ...]:
+    """The script's commands, in order. Several handlers ask about each script, and it is parsed once.
+
+    `unset` is the value of a variable that neither the script nor a usual environment sets.
+    """
+    return _commands_in(script, cwd, os.path.expanduser("~"), unset)
 
 
 @lru_cache(maxsize=16)
-def _commands_in(script: str, cwd: str, home: str) -> tuple[Command, ...]:
-    shell = _Shell(cwd, {"HOME": home}, time.thread_time() + MAX_SECONDS)
+def _commands_in(script: str, cwd: str, home: str, unset: str) -> tuple[Command, ...]:
+    shell = _Shell(cwd, {"HOME": home}, time.thread_time() + MAX_SECONDS, unset)
     try:
         shell.read(script.replace("\0", "").encode(errors="replace").decode())
     except (TimeoutError, RecursionError):
@@ -83,6 +88,7 @@ class _Shell:
     cwd: str
     variables: dict[str, str]
     deadline: float
+    unset: str
     found: list[Command] = field(default_factory=list)
     is_piped: bool = False
 
@@ -163,7 +169,7 @@ class _Shell:
         if not any(">" in part.type for part in node.children):
             return _unknown("".join(targets))
         if targets and not targets[0].isdigit():
-            self.found.append(Command((REDIRECT, *targets), self.cwd))
+            self.found.append(Command((REDIRECT, *targets), self.cwd, appends=">>" in _text(node)[:4]))
         return ""
 
     def _command(self, node: Node, stdin: str, *late: Node) -> str:
@@ -185,6 +191,7 @@ class _Shell:
         elif command.program == "eval":
             self.read(" ".join(words[1:]))
         elif command.program in _SHELLS:
+            self.unset = UNKNOWN if command.program in ("source", ".") else self.unset  # the file may set any
             inner.read(_script_of(command))
         elif command.program == "trap":
             inner.read("".join(words[1:2]))
@@ -222,11 +229,17 @@ class _Shell:
                 return self._quoted(node)
             case "concatenation" | "command_name":
                 return "".join([self._value(part) for part in node.children])[:MAX_SCRIPT_CHARS]
-            case "simple_expansion" | "expansion" if name := re.fullmatch(r"\$\{?(\w+)(?::?[-?][^`(]*)?\}?", text):
-                # An empty variable is usually filled in a way that is not followed here.
-                return self.cwd if name[1] == "PWD" else self.variables.get(name[1]) or UNKNOWN
+            case "simple_expansion" | "expansion" if name := re.fullmatch(r"\$\{?(\w+)(:?[-?][^`(]*)?\}?", text):
+                return self._variable(name[1], has_fallback=bool(name[2]))
         output = self.walk(node).strip()
         return output if node.type == "command_substitution" and output else _unknown(output)
+
+    def _variable(self, name: str, has_fallback: bool) -> str:
+        if name == "PWD":
+            return self.cwd
+        if name in self.variables or has_fallback or _USUALLY_SET.match(name):
+            return self.variables.get(name) or UNKNOWN  # an empty one is usually filled in a way that is not followed
+        return self.unset
 
     def _quoted(self, node: Node) -> str:
         # By position, because line ends belong to no child, and an expansion takes the space before it.

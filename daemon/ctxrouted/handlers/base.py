@@ -11,5 +11,7 @@ class Handler(Callbacks[EventContext]):
     One instance serves all conversations. It runs on the hook's own path, so it has a millisecond or two.
     """
 
+    needs_project = True  # a guardrail that sets this to false is called outside projects too, with no context
+
     def on_subagent_start(self, event: SubagentStarted, context: EventContext) -> Reply | None:
         return None

@@ -15,6 +15,7 @@ ACTIONS = {
     "Grep": Action.SEARCH,
     "Glob": Action.SEARCH,
     "Bash": Action.SHELL,
+    "Monitor": Action.SHELL,
     "Agent": Action.DELEGATE,
     "Task": Action.DELEGATE,
     "TodoWrite": Action.PLAN,

@@ -107,12 +107,13 @@ class Host:
         until = time.monotonic() + DEADLINE_SECONDS
         results: list[tuple[Installed, Callable[[], Reply | None]]] = []
         for entry in list(self.installed.values()):
-            needs_project = isinstance(entry.plugin, Handler)
+            is_handler = isinstance(entry.plugin, Handler)
+            needs_project = isinstance(entry.plugin, Handler) and entry.plugin.needs_project
             if not entry.has(callback) or (needs_project and not context) or entry.why_off(root):
                 continue
             entry.calls[callback] += 1
             public = Context(root, session.state(entry.name, event.agent), context.routed_paths if context else ())
-            run = partial(getattr(entry.plugin, callback), event, context if needs_project else public)
+            run = partial(getattr(entry.plugin, callback), event, context if is_handler else public)
             results.append((entry, run if entry.built_in else partial(_result_by, _in_thread(run), until)))
         return Reply.joined([reply for entry, result in results if (reply := self._checked(entry, result, root))])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ctxroute.agents.events import Action, PromptSubmitted, Reply, SessionStarted, ToolFinished
 from ctxroute.errors import CtxrouteError
-from ctxroute.text.programs import git_words
+from ctxroute.text.programs import commits
 from ctxroute.text.shell import commands_in
 from ctxroute.text.wrapper import wrap
 from ctxrouted.engine.context import EventContext
@@ -33,8 +33,7 @@ class DocFresh(Handler):
     def after_tool(self, event: ToolFinished, context: EventContext) -> Reply | None:
         if event.call.action != Action.SHELL or event.result.failed:
             return None
-        commands = commands_in(event.call.text, str(event.place.cwd))
-        if not any(command.program == "git" and git_words(command)[:1] == ("commit",) for command in commands):
+        if not commits(commands_in(event.call.text, str(event.place.cwd))):
             return None
         project = context.project
         told = context.state(NAME).setdefault("told", set())
