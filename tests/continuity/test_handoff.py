@@ -28,7 +28,7 @@ def test_content_and_who_receives_it(harness, root):
         "PostToolUse.Bash", {"subject": "Tell billing"}, tool_name="TaskCreate", tool_response={"task": {"id": "7"}}
     )
     talk.edit("shop/pricing.py", "/ 100", "/ 100.0")
-    talk.shell("ls missing-folder")
+    talk.shell("rmdir missing-folder")
     harness.index(root).rescan()
     talk.say("/handoff mind the rounding")
     assert talk.reply["decision"] == "block" and "Handoff saved" in talk.reply["reason"]
@@ -38,7 +38,12 @@ def test_content_and_who_receives_it(harness, root):
     following = in_process_number(harness, root, "1")
     context = following.event("SessionStart.clear")
     expected = ["Make coupons stack", "mind the rounding", "Reject expired coupons", "Cap the discount", "Tell billing"]
-    expected += ["Files changed: shop/pricing.py", "shop/pricing.py:1-4 apply_discount", "on main", "ls missing-folder"]
+    expected += [
+        "Files changed: shop/pricing.py",
+        "shop/pricing.py:1-4 apply_discount",
+        "on main",
+        "rmdir missing-folder",
+    ]
     assert [text for text in expected if text not in context] == []
     assert (
         TOKEN not in context and "Read it" not in context and "received the handoff" in following.reply["systemMessage"]
@@ -53,10 +58,10 @@ def test_at_most_4_kb_and_lapses(harness, root):
     for _ in range(5):
         talk.say("修复购物车" * 500)
     talk.tool("PostToolUse.Bash", {"todos": [{"content": "😀" * 500}] * 30}, tool_name="TodoWrite")
-    talk.shell("ls missing-folder")
+    talk.shell("rmdir missing-folder")
     talk.say("/handoff")
     context = harness.talk(root).event("SessionStart.startup")
-    assert "ls missing-folder" in context and len(context.encode()) <= 4000
+    assert "rmdir missing-folder" in context and len(context.encode()) <= 4000
     talk.say("/handoff")
     harness.engine.memory.store.run("UPDATE handoffs SET at = at - 12 * 3600")
     assert "Handoff" not in harness.talk(root).event("SessionStart.startup")
@@ -129,3 +134,61 @@ def test_a_secret_in_a_failing_command_is_not_stored(sandbox, harness, command):
     harness.engine.memory.store.commit()
     stored = b"".join(path.read_bytes() for path in sandbox.home.rglob("memory.db*"))
     assert b"error: denied" in stored and b"Tr0ub4dor3x" not in stored
+
+
+def handoff_of(talk):
+    talk.say("/handoff")
+    return talk.reply["reason"]
+
+
+def test_it_tells_of_the_work_under_way_and_not_of_the_first_question(harness, root):
+    talk = harness.talk(root)
+    exchanges = [
+        ("How does the session store decide who is logged in, and where is that configured for staging?", "By token."),
+        ("thanks", "You are welcome."),
+        ("and the invoices?", "They are rendered in web/invoice.ts."),
+        ("Coupons should stack, up to a limit, and the invoice should list each of them on a line of its own", ""),
+    ]
+    for prompt, answer in exchanges:
+        talk.say(prompt)
+        talk.event("Stop", last_assistant_message=answer)
+    talk.event("Stop", last_assistant_message="Some detail. " * 300 + "Cap the sum (A), or each coupon (B)?")
+    talk.say("B")
+    talk.batch(("AskUserQuestion", {}, 'User has answered your questions: "Round up or down?"="Down". Go on.'))
+    plan = "# Stack coupons\n\n## Context\n" + "Background.\n" * 300 + "## Steps\n1. Cap each\n2. List them\n"
+    talk.event("PostToolUse.ExitPlanMode", tool_response={"plan": plan})
+    answer = "Capped.\n```\ncode()\n```\n" + "More detail.\n" * 200 + "## Remaining\n- the invoice lines\n"
+    talk.event("Stop", last_assistant_message=answer)
+    talk.event("Stop", last_assistant_message="API Error: no connection")
+    text = handoff_of(talk)
+    expected = [
+        "Coupons should stack",
+        "or each coupon (B)?\n\nUser, last: B\nAgent: Capped.",
+        "1. Cap each\n2. List them",
+    ]
+    expected += ["Round up or down? Down", "the invoice lines"]
+    assert [part for part in expected if part not in text] == []
+    assert [part for part in ("session store", "code()", "API Error") if part in text] == []
+
+
+def test_a_request_outlives_a_run_of_short_replies(harness, root):
+    talk = harness.talk(root)
+    talk.say("Coupons should stack, up to a limit, and the invoice should list each of them on a line of its own")
+    for number in range(9):
+        talk.say(f"a bit more, {number}")
+    assert "An earlier request, in the user's words: Coupons should stack" in handoff_of(talk)
+
+
+@pytest.mark.parametrize("is_hidden_at_first", [True, False])
+def test_an_answer_that_may_quote_a_hidden_file_is_left_out(sandbox, harness, is_hidden_at_first):
+    root = sandbox.repository(SHOP | {"vault/deal.md": "acme\n", ".ctxrouteignore": "vault/" * is_hidden_at_first})
+    talk = harness.talk(root)
+    talk.say("make coupons stack")
+    talk.subagent("reader").read("vault/deal.md")
+    talk.event("Stop", last_assistant_message=f"We are buying acme with {TOKEN}.")
+    stored = str(harness.engine.memory.store.run("SELECT * FROM threads"))
+    assert ("acme" in stored) == ("acme" in handoff_of(talk)) == (not is_hidden_at_first) and TOKEN not in stored
+    sandbox.write(root, {".ctxrouteignore": "vault/"})
+    following = harness.talk(root)
+    context = following.event("SessionStart.startup") + handoff_of(following)
+    assert "coupons" in context and "acme" not in context

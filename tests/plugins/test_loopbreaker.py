@@ -66,3 +66,11 @@ def test_changes_through_the_shell_and_different_probes_are_no_loop(talk):
         talk.shell(f"sed -i.bak 's/^/#{step}/' shop/cart.py")
         assert run(talk, "KeyError") == ""
     assert not any(talk.shell(f"git show-ref --verify --quiet refs/heads/{name}") for name in "abcd")
+
+
+def test_three_wrong_guesses_at_one_line_whose_errors_differ_a_little(talk):
+    notes = []
+    for kind in ("str", "NoneType", "list"):
+        talk.edit("shop/pricing.py", "if express", "if express ")
+        notes.append(run(talk, f"TypeError: unsupported operand: '{kind}'\nFAILED tests/a.py::test_cost - TypeError"))
+    assert [bool(note) for note in notes] == [False, False, True]

@@ -9,6 +9,7 @@ PATH = "shop/pricing.py"
 
 @pytest.fixture
 def talk(sandbox, harness):
+    sandbox.write(sandbox.home, {".config/ctxroute/config.toml": "strict_edits = true"})
     return harness.talk(sandbox.repository(SHOP), transcript_path=str(sandbox.home / "t.jsonl"))
 
 
@@ -47,13 +48,11 @@ def test_any_kind_of_read_is_enough(sandbox, talk, how):
     assert (write(talk), edit(talk)) == (None, None)
 
 
-def test_edit_to_unseen_lines_is_warned_of_once_or_denied(sandbox, talk):
+def test_edit_to_unseen_lines_is_denied_only_if_strict(sandbox, talk):
     talk.read(PATH, 1, 4)
-    assert edit(talk, "coupon is None") is None
-    assert f"{PATH}:9" in edit(talk)
+    assert [edit(talk, "coupon is None"), edit(talk)] == [None, "deny"]
+    sandbox.write(sandbox.home, {".config/ctxroute/config.toml": ""})
     assert edit(talk) is None
-    sandbox.write(sandbox.home, {".config/ctxroute/config.toml": "strict_edits = true"})
-    assert edit(talk) == "deny"
 
 
 @pytest.mark.parametrize("how", ["sent", "grep", "own edit"])

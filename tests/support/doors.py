@@ -60,6 +60,7 @@ class Doors:
         talk.edit(self.path, "(1)", "(1)  # \n")
         talk.tool("PostToolUse.Bash", {"todos": [{"content": f"Mend {self.path}"}]}, tool_name="TodoWrite")
         self._fail(talk)
+        talk.event("Stop", last_assistant_message="It raises a vault error.")
         self.command("index")
         talk.say("/handoff")
 

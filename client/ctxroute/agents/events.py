@@ -37,6 +37,7 @@ class Action(StrEnum):
     DELEGATE = "delegate"
     PLAN = "plan"
     PROPOSE = "propose"  # a plan, for the person to accept
+    ASK = "ask"  # a question to the person
     OTHER = "other"
 
 

@@ -28,4 +28,4 @@ class Authorship:
 
     def inherit(self, paths: Iterable[str]) -> None:
         """Note which of these uncommitted files are someone else's, before a call changes them."""
-        self.inherited.update(path for path in paths if not self.made(path))
+        self.inherited.update([path for path in paths if not self.made(path)])

@@ -1,44 +1,100 @@
-"""The table `threads`: what a conversation was asked for, what is left to do, and what failed last."""
+"""The table `threads`: the work under way in a conversation, what is left to do, and what failed last."""
 
 import json
+import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import msgspec
 
 from ctxroute.agents.events import Action, ToolFinished
 from ctxroute.privacy.brief import brief
-from ctxroute.text.query import Query
+from ctxroute.text.programs import purpose_of
+from ctxroute.text.query import Query, parse_query
+from ctxroute.text.shell import commands_in
+from ctxrouted.memory import digest
 from ctxrouted.memory.notes.commands import deserves_note, origins_of
 from ctxrouted.memory.notes.extract import END_CHARS, cleaned, extract
 from ctxrouted.memory.store import Store
 from ctxrouted.memory.topics import subject_words
 
-GOAL_CHARS = 700
-LATER_CHARS = 250
+PROMPT_CHARS = 700
+ANSWER_CHARS = 1100
+PLAN_CHARS = 1200
+DECISION_CHARS = 400
+REQUEST_CHARS = 80  # a shorter prompt is seldom understood without those before it
 OUTPUT_CHARS = 8000
-MAX_LATER = 3
+MAX_LATER = 5
+MAX_DECISIONS = 2
+FAILURE_PROMPTS = 2
+PLAN_PROMPTS = 12  # after as many, a plan is taken to be done with
 MAX_TODOS = 50
+
+_FROM_HOST = ("API Error", "You've hit your", "Prompt is too long", "No response requested")
+_DECISION = re.compile(r'"([^"]{1,500})"="([^"]{1,500})"')
 
 
 @dataclass
 class TaskState:
     process: str = ""  # the host's process id, which outlasts /clear
-    goal: str = ""  # the first prompt that had a subject
-    later: list[str] = field(default_factory=list)  # the latest others
+    later: list[str] = field(default_factory=list)  # the latest prompts
+    answers: list[str] = field(default_factory=list)  # a digest for each of the last of those; empty if it got none
+    goal: str = ""  # the latest full request, once it has left them
+    plan: str = ""  # a digest of the one that was accepted last
+    plan_age: int = 0  # in prompts
+    decisions: list[str] = field(default_factory=list)  # the user's answers to the agent's forms
+    origins: list[str] = field(default_factory=list)  # what the agent had read when it wrote any of these
     todos: dict[str, tuple[str, str]] = field(default_factory=dict)  # text and status, by id
     failed_command: str = ""
     failure: str = ""
+    failure_age: int = 0  # in prompts
     failure_origins: list[str] = field(default_factory=list)
 
     def asked(self, query: Query) -> None:
-        if not subject_words(query):
+        if not query.text:
             return
-        if self.goal:
-            self.later = [*self.later, brief(query.text, LATER_CHARS)][-MAX_LATER:]
+        if self.answers[-1:] == [""] and self.later[-1] == brief(query.text, PROMPT_CHARS):
+            return  # it was sent again
+        if len(query.text) > PLAN_CHARS and query.text.count("\n#") > 1:  # a plan that was accepted in another window
+            self.accepted(query.text.partition("\n")[2] if query.first_line.endswith(":") else query.text)
+            prompt = brief(query.first_line, PROMPT_CHARS)
         else:
-            self.goal = brief(query.text, GOAL_CHARS)
+            self.plan_age += 1
+            prompt = brief(query.text, PROMPT_CHARS)
+        oldest = self.later[0] if len(self.later) == MAX_LATER else ""
+        self.later = [*self.later, prompt][-MAX_LATER:]
+        self.answers = [*self.answers, ""][-MAX_LATER:]
+        if any(len(each) >= REQUEST_CHARS for each in self.later):
+            self.goal = ""
+        elif len(oldest) >= REQUEST_CHARS or (not self.goal and subject_words(parse_query(oldest))):
+            self.goal = oldest
+        self.failure_age += 1
+        if self.failure_age > FAILURE_PROMPTS:
+            self.failed_command = self.failure = ""
+        if self.plan_age > PLAN_PROMPTS:
+            self.plan = ""
+            self.decisions = []
+
+    def answered(self, text: str) -> None:
+        """The agent may stop several times for one prompt, as its background tasks end."""
+        if text and self.answers and not text.startswith(_FROM_HOST):
+            earlier = self.answers[-1] if len(text) < ANSWER_CHARS // 4 else ""
+            self.answers[-1] = digest.of_answer(f"{earlier}\n{text}", ANSWER_CHARS)
+
+    def accepted(self, plan: str) -> None:
+        self.plan = digest.of_plan(plan, PLAN_CHARS)
+        self.plan_age = 0
+
+    def decided(self, reply: str) -> None:
+        """Note the user's answers to a form, which come as `"question"="answer"`."""
+        if pairs := _DECISION.findall(reply[:OUTPUT_CHARS]):
+            text = "; ".join(f"{brief(question, DECISION_CHARS // 3)} {answer}" for question, answer in pairs)
+            self.decisions = [*self.decisions, brief(text, DECISION_CHARS)][-MAX_DECISIONS:]
+            self.plan_age = 0
+
+    def without_the_agents_words(self) -> "TaskState":
+        return replace(self, answers=[], plan="", decisions=[], origins=[])
 
     def worked(self, event: ToolFinished, root: Path) -> None:
         call, result = event.call, event.result
@@ -58,9 +114,12 @@ class TaskState:
     def _fail(self, event: ToolFinished, root: Path) -> None:
         script = event.call.text
         cwd = str(event.place.cwd)
+        if all(purpose_of(command).only_looks for command in commands_in(script, cwd)):
+            return  # a search that finds nothing fails too
         # As for a note: nothing from a command that shows files, and only the lines that tell of the error.
         output = event.result.output if deserves_note(script, cwd) else ""
         self.failed_command = brief(script, 200)
+        self.failure_age = 0
         self.failure = brief(extract(cleaned(output[-OUTPUT_CHARS:], event.place.cwd)).text, 300)
         self.failure_origins = sorted(origins_of(script[:OUTPUT_CHARS], output[-END_CHARS:], cwd, root))
 

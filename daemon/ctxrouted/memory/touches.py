@@ -50,6 +50,12 @@ def edited_in(store: Store, root: Path, session: str) -> list[str]:
     return [path for (path,) in store.run(statement, root, session, Kind.EDIT)]
 
 
+def paths_in(store: Store, root: Path, session: str) -> list[str]:
+    """The files of which a conversation or its subagents have seen anything."""
+    statement = "SELECT DISTINCT path FROM touches WHERE project = ? AND session = ? AND kind != ?"
+    return [path for (path,) in store.run(statement, root, session, Kind.MENTION)]
+
+
 def first_times(store: Store, kind: Kind, since: float) -> dict[tuple[str, str, str], float]:
     """When each file was first used in this way, by project, conversation and path."""
     statement = "SELECT project, session, path, min(at) FROM touches WHERE at > ? AND kind = ? GROUP BY 1, 2, 3"

@@ -22,6 +22,7 @@ ACTIONS = {
     "TaskCreate": Action.PLAN,
     "TaskUpdate": Action.PLAN,
     "ExitPlanMode": Action.PROPOSE,
+    "AskUserQuestion": Action.ASK,
 }
 _FAILURES = ("<tool_use_error>", "Exit code ", "File does not exist", "PreToolUse:", "Error: ")
 

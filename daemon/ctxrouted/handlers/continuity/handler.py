@@ -1,20 +1,31 @@
 """Continuity's part in each event."""
 
 import re
+from collections.abc import Callable
 
 from ctxroute.agents.claude.window import fill
-from ctxroute.agents.events import Action, Event, PromptSubmitted, Reply, SessionStarted, ToolFinished
+from ctxroute.agents.events import (
+    Action,
+    Event,
+    PromptSubmitted,
+    Reply,
+    SessionStarted,
+    Stopped,
+    ToolFinished,
+    ToolsFinished,
+)
 from ctxroute.config import switches
 from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install.claude_command import is_foreign
+from ctxroute.privacy.origins import known
 from ctxroute.text.query import Query
 from ctxroute.text.wrapper import wrap
 from ctxrouted.engine.context import EventContext
 from ctxrouted.handlers.base import Handler
 from ctxrouted.handlers.continuity import handoff
 from ctxrouted.handlers.continuity.orientation import orientation, spec_in_work, with_open_tasks
-from ctxrouted.memory import task_state, windows
+from ctxrouted.memory import task_state, touches, windows
 from ctxrouted.memory.task_state import TaskState
 
 WELCOME = "ctxroute is on here: prompts now bring the code that they are about. `ctxroute off --project` stops it."
@@ -39,8 +50,21 @@ class Continuity(Handler):
             task = _load(context)
             task.worked(event, context.project.root)
             _save(context, task)
+        elif not event.agent and event.call.action == Action.PROPOSE and not event.result.failed:
+            _keep(context, TaskState.accepted, event.call.text)
 
-    def on_stop(self, event: Event, context: EventContext) -> Reply | None:
+    def after_tools(self, event: ToolsFinished, context: EventContext) -> Reply | None:
+        for call, result in event.calls:
+            if call.action == Action.ASK and not event.agent:
+                _keep(context, TaskState.decided, result.output)
+        return self.after_prompt(event, context)
+
+    def on_stop(self, event: Stopped, context: EventContext) -> Reply | None:
+        if event.answer and not event.agent:
+            _keep(context, TaskState.answered, event.answer)
+        return self.after_prompt(event, context)
+
+    def after_prompt(self, event: Event, context: EventContext) -> Reply | None:
         """Warn of a full window, once: the mark is kept with what the agent has seen, which compaction erases."""
         session = context.session
         share = (
@@ -52,8 +76,6 @@ class Continuity(Handler):
             return None
         advice = "To go on in a fresh window without explaining again, run /handoff and then /clear."
         return Reply(notice=f"ctxroute: the context is {min(share, 1):.0%} of the way to being compacted. {advice}")
-
-    after_prompt = after_tools = on_stop
 
 
 def intercept_prompt(event: PromptSubmitted, context: EventContext, query: Query) -> Reply | None:
@@ -84,6 +106,17 @@ def _welcome(context: EventContext) -> str:
     except OSError:  # it would be said every time
         return ""
     return WELCOME
+
+
+def _keep(context: EventContext, note: Callable[[TaskState, str], None], text: str) -> None:
+    """Store the agent's words with all that they may quote. None are stored once it has seen a hidden file."""
+    project = context.project
+    task = _load(context)
+    origins = known(touches.paths_in(project.store, project.root, context.event.session)) - {*task.origins}
+    if not project.visibility.hides_text("", origins):
+        note(task, text)
+        task.origins = sorted({*task.origins, *origins})
+        _save(context, task)
 
 
 def _load(context: EventContext) -> TaskState:

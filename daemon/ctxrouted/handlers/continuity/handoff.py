@@ -17,6 +17,7 @@ from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.project import NotReady, Project
 from ctxrouted.handlers.continuity.git_state import git_state
 from ctxrouted.handlers.continuity.orientation import spec_in_work, with_open_tasks
+from ctxrouted.handlers.continuity.story import story_of
 from ctxrouted.handlers.working_set import working_set
 from ctxrouted.index.document import SpanColumn
 from ctxrouted.memory import handoffs, task_state, touches
@@ -26,7 +27,7 @@ from ctxrouted.memory.task_state import TaskState
 MAX_BYTES = 3800  # with the frame, 4 KB
 NOTE_CHARS = 400
 MAX_FILES = 12
-MAX_SPANS = 5
+MAX_SPANS = 3
 MAX_TODOS = 10
 OPENING = "Handoff from the previous conversation in this project."
 
@@ -69,8 +70,8 @@ def claim(context: EventContext, source: str) -> str:
         text = _compose(earlier, task, handoff.note)[0] or ("" if is_hidden else text)
     if not text or deadline.has_passed() or not handoffs.take(project.store, project.root, handoff):
         return ""
-    # The goal lives on, in case this conversation is handed off in its turn.
-    carried = TaskState(event.place.process, task.goal, task.later)
+    # The story lives on, in case this conversation is handed off in its turn.
+    carried = replace(task, process=event.place.process, failed_command="", failure="", failure_origins=[])
     task_state.save(project.store, project.root, event.session, carried, context.now)
     return wrap([text])
 
@@ -94,19 +95,18 @@ def _compose(context: EventContext, task: TaskState, note: str) -> tuple[str, se
     if visibility.hides_text(failure, task.origins_of_failure(project.root)):
         failure = ""
     sections = [
-        task.goal and f"Goal, in the user's words: {visibility.screened(task.goal)}",
-        _listed("Asked since:", [visibility.screened(prompt) for prompt in task.later]),
+        *story_of(task, visibility),
         note and f"The user's note: {visibility.screened(note)}",
         with_open_tasks(spec) if spec else "",
         _listed("To do:", [visibility.screened(todo) for todo in todos[:MAX_TODOS]]),
         f"Files changed: {redact(printable(', '.join(changed)))}" if changed else "",
         _listed("Most worked on:", [line for _, line in hottest]),
-        state.describe(MAX_FILES) if state and (task.goal or changed or state.paths) else "",
+        state.describe(MAX_FILES) if state and (task.later or changed or state.paths) else "",
         failure,
     ]
     sections = [section for section in sections if section]
     paths = [*changed, *(path for path, _ in hottest), *(spec.files if spec else ())]
-    origins = known([*paths, *(state.paths[:MAX_FILES] if state else ())])
+    origins = known([*paths, *(state.paths[:MAX_FILES] if state else ())]) | {*task.origins}
     return "\n\n".join([OPENING, *_fitted(sections)]) if sections else "", origins
 
 
@@ -133,4 +133,11 @@ def _fitted(sections: list[str]) -> list[str]:
     encoded = [section.encode(errors="replace") for section in sections]
     room = MAX_BYTES - 100 - 5 * len(encoded)
     limit = next(limit for limit in range(room, 0, -20) if sum(min(len(each), limit) for each in encoded) <= room)
-    return [each[:limit].decode(errors="ignore") + "…" * (len(each) > limit) for each in encoded]
+    return [_without_middle(each, limit) for each in encoded]
+
+
+def _without_middle(text: bytes, limit: int) -> str:
+    """An answer's proposal stands at its end."""
+    if len(text) <= limit:
+        return text.decode()
+    return "…".join(part.decode(errors="ignore") for part in (text[: limit // 2], text[len(text) - limit // 2 :]))

@@ -12,6 +12,7 @@ from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.routing import audience_of
 from ctxrouted.engine.view import View
 from ctxrouted.handlers.base import Handler
+from ctxrouted.handlers.guardrails.tense import is_a_record
 from ctxrouted.index.loader import File
 from ctxrouted.pack.budget import Budget
 from ctxrouted.pack.plan import take
@@ -37,7 +38,8 @@ class ErrorHelp(Handler):
         output = event.result.output[-OUTPUT_CHARS:]
         places = [*islice(_frames(view, output), MAX_FRAMES), *islice(_docs(view, output), 1)]
         spans = [(file, span) for file, line in places for span in file.document.spans_within(line, line)]
-        note = context.recall_note(output)
+        recalled = context.recall_note(output)
+        note = recalled if recalled and recalled.fixed_by else None  # that it failed before is no help by itself
         audience = audience_of(view, context.conversation)
         packed = view.pack(partial(take, spans), BUDGET, audience, remarks=[note.text] if note else [])
         context.mark_sent(packed, note)
@@ -68,4 +70,4 @@ def _docs(view: View, output: str) -> Iterator[tuple[File, int]]:
         :MAX_PHRASES
     ]:
         if len(text) > 15 or " " not in text:
-            yield from view.in_docs(text)
+            yield from (place for place in view.in_docs(text) if not is_a_record(place[0].path))

@@ -10,10 +10,12 @@ from ctxroute.repo.git import uncommitted
 from ctxroute.text.programs import commits, purpose_of
 from ctxroute.text.shell import commands_in
 from ctxrouted.engine.context import EventContext
+from ctxrouted.engine.project import Project
 from ctxrouted.handlers.base import Handler
 
 NAME = "guard"
 STATUS_SECONDS = 0.15
+MAX_UNCOMMITTED = 1000  # each is looked at before every call that may write
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Guard(Handler):
         if context is None:
             return judge(event.call, event.place.cwd, None)
         record = _record_of(context)
-        may_write = _may_write(event.call, event) and _survey(record, context, event.call)
+        may_write = _may_write(event.call, event) and _survey(record, context.project)
         reply = judge(event.call, event.place.cwd, context.project.root, record.own)
         if may_write and not reply:  # while the person is asked, they may be the one who writes
             record.running[event.call.id] = time.time()
@@ -61,21 +63,23 @@ def _record_of(context: EventContext) -> _Record:
     return record
 
 
-def _survey(record: _Record, context: EventContext, call: ToolCall) -> bool:
-    """Note others' uncommitted work before the call can make it look like ours. False if git is too slow to say."""
-    project = context.project
-    if record.is_surveyed and not call.path:
-        return True
+def _survey(record: _Record, project: Project) -> bool:
+    """Note others' uncommitted work before a call can make it look like ours. False if git is too slow to say.
+
+    The index knows the paths for nothing. Where it does not, git is asked once in a turn.
+    """
     paths = None if record.has_committed else project.uncommitted()
     if paths is None and not record.is_surveyed:
         try:
             paths = tuple(path for _, path in uncommitted(project.root, STATUS_SECONDS))
         except TimeoutError:
             return False
+    if len(paths or ()) > MAX_UNCOMMITTED:
+        return False
     changed = [f"{project.root}/{path}" for path in paths or ()]
     if record.has_committed:
         record.own.inherited.intersection_update(changed)
-    record.own.inherit(changed if not record.is_surveyed else {str(call.path)} & set(changed))
+    record.own.inherit(changed)
     record.is_surveyed = True
     record.has_committed = False
     return True

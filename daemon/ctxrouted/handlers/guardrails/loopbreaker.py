@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -32,6 +33,7 @@ MAX_TEXT_CHARS = 4000
 
 _WORD = re.compile(r"\w+")
 _ERROR_LINE = re.compile(r"^E\s|error|fail|panic|exception|expected|not found|denied", re.IGNORECASE)
+_KIND = re.compile(r"\b(?:\w+(?:Error|Exception)|(?:test_|Test[A-Z_])\w+|(?:TS|E|CS)\d{4})\b")
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+(?:\.\d+)?\s?m?s\b|(?<=:)\d+|(?<=line )\d+|\d\d:\d\d\S*|/tmp/\S+")
 
 
@@ -65,6 +67,11 @@ class Attempt:
             and self.is_like(other)
             and _overlap(self.error, other.error) >= SAME_ERROR
         )
+
+    def fails_in_kind(self, other: "Attempt") -> bool:
+        """Whether the same tests fail with the same kinds of error, whatever their messages say."""
+        kinds = [{name for line in each.error or () for name in _KIND.findall(line)} for each in (self, other)]
+        return self.fails_like(other) or (self.is_like(other) and bool(kinds[0]) and kinds[0] == kinds[1])
 
     def edits_near(self, other: "Attempt") -> bool:
         near = any(a - NEAR_LINES <= d and c - NEAR_LINES <= b for a, b in self.lines for c, d in other.lines)
@@ -111,19 +118,28 @@ def _attempted(event: Event, call: ToolCall, result: ToolResult, context: Contex
 def _repeated_failure(attempts: list[Attempt]) -> str | None:
     """Only on exactly the third failure in a row, so that it is said once."""
     latest = attempts[-1]
-    tries = [index for index, attempt in enumerate(attempts) if attempt.error is not None and attempt.is_like(latest)]
-    same = list(takewhile(lambda index: attempts[index].fails_like(latest), reversed(tries)))[::-1]
-    # The edits that came before each of those failures.
-    starts = [max((index for index in tries if index < at), default=-1) + 1 for at in same]
-    edits = [[each for each in attempts[start:at] if each.is_change] for start, at in zip(starts, same, strict=True)]
-    unchanged = len(list(takewhile(lambda before: not before, reversed(edits[1:])))) + 1
-    if len(same) >= REPEATS and unchanged == REPEATS:
+    changes = _changes_before_failures(attempts, latest.fails_like)
+    unchanged = len(list(takewhile(lambda before: not before, reversed(changes[1:])))) + 1
+    if len(changes) >= REPEATS and unchanged == REPEATS:
         return f"{_described(latest.call)} has failed {REPEATS} times in the same way, with nothing changed in between."
-    for edit in edits[-1] if edits else ():
-        if len(list(takewhile(lambda before: any(map(edit.edits_near, before)), reversed(edits)))) == REPEATS:  # noqa: B023
+    changes = _changes_before_failures(attempts, latest.fails_in_kind)
+    for edit in changes[-1] if changes else ():
+        if _times_in_a_row(edit, changes) == REPEATS:
             place = f"{printable(str(edit.call.path))}:{edit.lines[0][0]}"
-            return f"{REPEATS} edits at {place} were each followed by the same failure of {_described(latest.call)}."
+            return f"{REPEATS} edits at {place} were each followed by a like failure of {_described(latest.call)}."
     return None
+
+
+def _changes_before_failures(attempts: list[Attempt], is_same: Callable[[Attempt], bool]) -> list[list[Attempt]]:
+    """For each in the latest run of like failures, the changes since the try before it."""
+    tries = [index for index, each in enumerate(attempts) if each.error is not None and each.is_like(attempts[-1])]
+    same = list(takewhile(lambda index: is_same(attempts[index]), reversed(tries)))[::-1]
+    starts = [max((index for index in tries if index < at), default=-1) + 1 for at in same]
+    return [[each for each in attempts[start:at] if each.is_change] for start, at in zip(starts, same, strict=True)]
+
+
+def _times_in_a_row(edit: Attempt, changes: list[list[Attempt]]) -> int:
+    return len(list(takewhile(lambda before: any(map(edit.edits_near, before)), reversed(changes))))
 
 
 def _going_in_circles(attempts: list[Attempt]) -> str | None:

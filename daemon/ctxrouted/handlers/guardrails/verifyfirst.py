@@ -23,7 +23,7 @@ _GREP_PREFIX = re.compile(r"^(?:[^\s:]{1,300}[:-])?(?:\d+[:-])?")
 
 
 class VerifyFirst(Handler):
-    """Refuses a Write over a file that was never read, and warns of an Edit to lines never seen."""
+    """Refuses a Write over a file that was never read, and with `strict_edits` an Edit to lines never seen."""
 
     def before_tool(self, event: ToolStarting, context: EventContext) -> Reply | None:
         call = event.call
@@ -36,11 +36,15 @@ class VerifyFirst(Handler):
                 return None
             reason = f"{printable(path)} has not been read in this conversation, and a Write would replace it."
             return Reply(deny=f"{reason} Read it first.", about=f"write over unread {printable(path)}")
-        return self._before_edit(event, context, path)
+        # An edit must quote what it replaces, and a mere warning would reach the agent only with the result.
+        return self._before_edit(event, context, path) if load_settings().strict_edits else None
 
     def after_tool(self, event: ToolFinished, context: EventContext) -> None:
         """Lines that the agent wrote itself, or met in a command's output, are not unseen."""
-        call, glimpsed = event.call, context.state(NAME).setdefault("glimpsed", set())
+        if not load_settings().strict_edits:
+            return
+        call = event.call
+        glimpsed = context.state(NAME).setdefault("glimpsed", set())
         if len(glimpsed) > MAX_GLIMPSED_LINES:
             glimpsed.clear()
         if call.action == Action.EDIT and call.path:
@@ -57,20 +61,13 @@ class VerifyFirst(Handler):
         first = text.count("\n", 0, at) + 1
         lines = text.split("\n")[first - 1 : first + replaced.rstrip("\n").count("\n")]
         hashes = [line_hash(line) for line in lines if len(line.strip()) >= MIN_LINE_CHARS]
-        glimpsed, warned = context.state(NAME).get("glimpsed", ()), context.state(NAME).setdefault("warned", set())
+        glimpsed = context.state(NAME).get("glimpsed", ())
         if not hashes or any(each in glimpsed or context.conversation.seen.holds(path, [each]) for each in hashes):
             return None
-        strict = load_settings().strict_edits
-        if (path in warned and not strict) or (
-            not context.conversation.has_opened(path) and _in_transcript(event, context.project.root / path)
-        ):
+        if not context.conversation.has_opened(path) and _in_transcript(event, context.project.root / path):
             return None
-        warned.add(path)
         fact = f"The lines from {printable(path)}:{first} that this edit changes have not been read in this window."
-        about = f"edit to unread lines at {printable(path)}:{first}"
-        return (
-            Reply(deny=f"{fact} Read them first.", about=about) if strict else Reply(f"ctxroute: {fact}", about=about)
-        )
+        return Reply(deny=f"{fact} Read them first.", about=f"edit to unread lines at {printable(path)}:{first}")
 
 
 def _in_transcript(event: Event, path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Docs that speak of code which is gone."""
 
+import re
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -20,6 +21,11 @@ NAME = "docfresh"
 MAX_LISTED = 6
 PATIENCE_SECONDS = 0.02  # a longer check is reported with the next prompt
 INDEX_SECONDS = 120
+MAX_PROMPT_CHARS = 200
+
+_ABOUT_DOCS = re.compile(
+    r"\b(?:update|fix|mend|correct|sync)\b[^.\n]{0,30}\b(?:docs?|documentation|references)\b", re.I
+)
 
 
 class DocFresh(Handler):
@@ -44,6 +50,15 @@ class DocFresh(Handler):
         lines = ["These docs refer to what the commit removed or renamed:", *map(str, dead[:MAX_LISTED])]
         lines += [f"and {len(dead) - MAX_LISTED} more"] if len(dead) > MAX_LISTED else []
         return Reply(wrap(["\n".join(lines)]), about=str(dead[0]))
+
+    def before_prompt(self, event: PromptSubmitted, context: EventContext) -> Reply | None:
+        """Have "update the docs" routed as if it named the places that are still out of date."""
+        told: set[DeadReference] = context.state(NAME).get("told", set())
+        if not told or not _ABOUT_DOCS.search(event.prompt[:MAX_PROMPT_CHARS]):
+            return None
+        view = context.project.view()
+        places = [f"{each.path}:{line}" for each in sorted(told) if (line := each.line_now(view))]
+        return Reply(query=" ".join([event.prompt, *dict.fromkeys(places[:MAX_LISTED])])) if places else None
 
     def on_session_start(self, event: SessionStarted, context: EventContext) -> Reply | None:
         project = context.project

@@ -13,9 +13,11 @@ from ctxroute.repo.git import git
 from ctxroute.repo.roles import Role, role_of
 from ctxroute.text.terms import is_compound
 from ctxroute.text.wrapper import printable
+from ctxrouted.engine.facts.occurrences import holds
 from ctxrouted.engine.view import View
+from ctxrouted.handlers.guardrails.tense import is_a_record, speaks_of_the_present
 from ctxrouted.index.dialects import language_of
-from ctxrouted.index.loader import Loader
+from ctxrouted.index.loader import File, Loader
 
 PAST_COMMITS = 300
 MAX_COMMIT_FILES = 20
@@ -41,6 +43,12 @@ class DeadReference:
     def __str__(self) -> str:
         return redact(f"{printable(self.path)}:{self.line} {printable(self.name)}")
 
+    def line_now(self, view: View) -> int:
+        """The first line that still has the name; 0 if none has."""
+        file = view.file(self.path)
+        lines = view.lines(file) if file else []
+        return next((number for number, line in enumerate(lines, 1) if holds(line, self.name)), 0)
+
 
 def killed_by_last_commit(view: View, loader: Loader) -> list[DeadReference]:
     options = ("-1", "--name-status", "--no-renames", "--diff-filter=DM", "--no-walk", "-z", "--format=%ct")
@@ -56,7 +64,14 @@ def killed_by_last_commit(view: View, loader: Loader) -> list[DeadReference]:
         gone += [name for name in names if not (is_compound(name) and view.is_in_source(name))]
     # A plain word is a reference only where it is marked as code.
     places = ((name, view.in_docs(name, "`" * (name.isalpha() and not is_compound(name)))) for name in gone[:MAX_NAMES])
-    return sorted({DeadReference(file.path, line, name) for name, found in places for file, line in found})
+    return sorted(
+        {
+            DeadReference(file.path, line, name)
+            for name, found in places
+            for file, line in found
+            if not is_a_record(file.path) and speaks_of_the_present(view.lines(file), line)
+        }
+    )
 
 
 def dead_references(view: View) -> list[DeadReference]:
@@ -68,20 +83,25 @@ def dead_references(view: View) -> list[DeadReference]:
     removed = _undefined(view, list({name.decode() for name in _REMOVED_DEFINITION.findall(patches)}))
     names = {name for name in removed if is_compound(name) and not view.is_in_source(name)}
     dead = set()
-    for doc, line, text in _marked_in_docs(view) if paths or names else ():
-        as_paths = {text.removeprefix("./"), posixpath.normpath(posixpath.join(posixpath.dirname(doc), text))}
-        if (as_paths & paths and not any(map(view.file, as_paths))) or (
-            (name := _NAME.fullmatch(text)) and name[1] in names
-        ):
-            dead.add(DeadReference(doc, line, text))
-    return sorted(dead)
+    for file, line, text in _marked_in_docs(view) if paths or names else ():
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), text))
+        # A bare name may be that of a file which the reader is to make, or not to make.
+        as_paths = {text.removeprefix("./"), beside} if "/" in text else set()
+        is_gone = as_paths & paths and not any(map(view.file, as_paths))
+        if is_gone or ((name := _NAME.fullmatch(text)) and name[1] in names):
+            dead.add(DeadReference(file.path, line, text))
+    return sorted(each for each in dead if speaks_of_the_present(view.lines(view.require(each.path)), each.line))
 
 
-def _marked_in_docs(view: View) -> Iterator[tuple[str, int, str]]:
+def _marked_in_docs(view: View) -> Iterator[tuple[File, int, str]]:
     """What stands in backticks, and the targets of links. Changelogs are not docs: they speak of the past."""
     for file in view.files(Role.DOC).values():
-        for number, line in enumerate(view.lines(file), 1):
-            yield from ((file.path, number, code or unquote(link)) for code, link in _MARKED.findall(line))
+        for number, line in enumerate([] if is_a_record(file.path) else view.lines(file), 1):
+            yield from ((file, number, code or _as_path(link)) for code, link in _MARKED.findall(line))
+
+
+def _as_path(link: str) -> str:
+    return unquote(link) if "/" in link else f"./{unquote(link)}"
 
 
 def _undefined(view: View, names: list[str]) -> list[str]:
