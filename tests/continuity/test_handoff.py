@@ -192,3 +192,14 @@ def test_an_answer_that_may_quote_a_hidden_file_is_left_out(sandbox, harness, is
     following = harness.talk(root)
     context = following.event("SessionStart.startup") + handoff_of(following)
     assert "coupons" in context and "acme" not in context
+
+
+@pytest.mark.parametrize("way", ["@", "git show HEAD:vault/deal.md", "cut -c1-9 vault/deal.md", "cat ~/.aws/keys"])
+def test_other_ways_to_see_a_hidden_file(sandbox, harness, way):
+    sandbox.write(sandbox.home, {".aws/keys": "acme\n"})
+    talk = harness.talk(sandbox.repository(SHOP | {"vault/deal.md": "acme\n", ".ctxrouteignore": "vault/"}))
+    talk.say("make coupons stack" + " as in @vault/deal.md" * (way == "@"))
+    talk.shell("true" if way == "@" else way)
+    talk.event("Stop", last_assistant_message="We are buying acme.")
+    assert "acme" not in str(harness.engine.memory.store.run("SELECT * FROM threads"))
+    assert "answers are left out" in handoff_of(talk)

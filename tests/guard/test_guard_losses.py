@@ -11,20 +11,23 @@ from support.workplace import make_workplace
 ASKED = {
     "discard-changes": """git checkout -- .; git restore .; git checkout -f; git switch --discard-changes merged-fix
         git checkout HEAD src; git -C ../blog restore post.md; git rm -f README.md; git restore '*.py'""",
-    "hard-reset": "git reset --hard; git add src/app.py && git commit -m a && git reset --hard",
+    "hard-reset": """git reset --hard; git add src/app.py && git commit -m a && git reset --hard
+        git add -A docs && git commit -m a && git reset --hard; git commit -am a || git reset --hard
+        cd docs && git add . && git commit -m a && git reset --hard; git commit -am a;git reset --hard""",
     "git-clean": "git clean -fd; git clean -fX; git commit -am a && git clean -f src",
     "drop-stash": "git stash clear; git stash drop; git stash && git stash drop",
     "delete-branch": "git branch -D feature/export",
     "delete-work": """rm -rf *; rm -rf "$PWD"; cd .. && rm -rf shop; find . -delete; rm src/new_feature.py
         rm -r ../blog; git worktree remove --force ../shop-wt; find . -name '*.md' | xargs rm; rm -rf data
         cp .env.example .env; echo A=1 > .env; git show HEAD:src/app.py > src/app.py; mv src/util.py src/app.py
-        rm -rf ~/code""",
+        rm -rf ~/code; git ls-files -o | xargs rm; cp ../blog/app.py src/app.py; echo A | tee .env""",
     "delete-git": "rm -rf .git",
     "personal-files": r"""rm -rf ~/Documents; rm -rf ~/.claude; rm -rf ~/Movies; rm ~/Desktop/*.txt
         find / -mtime +30 -exec rm -f {} \;""",
     "unset-variable": 'rm -rf "$DIR"/*; rm -rf ./$NAME; cd $WORK && rm -rf *',
     "destroy-database": """npx prisma migrate reset --force; bin/rails db:drop; uv run python manage.py flush
         docker compose exec db psql -c "DROP TABLE users"; echo 'delete from users' | mysql shop; npm run db:reset
+        pg_restore --clean -d shop /tmp/dump; NODE_ENV=test npm test && rails db:drop db:test:prepare
         ssh db 'redis-cli FLUSHALL'""",
     "destroy-volume": "docker compose down -v; docker volume prune -f",
     "destroy-infrastructure": "terraform destroy -auto-approve; kubectl delete ns shop; aws s3 rm s3://a --recursive",
@@ -36,6 +39,9 @@ PASSED = """git commit -am wip && git reset --hard origin/main; git stash -u && 
     rm -rf ~/.cache/pip; rm -rf ~/nothing; DIR=dist && rm -rf "$DIR"/*; rm -rf "${DIR:?}"/*; rm -rf "$DIR"
     source vars.sh && rm -rf "$DIR"/*; cp /tmp/app.py src/app.py; RAILS_ENV=test rails db:drop; dropdb shop_test
     psql -c "DELETE FROM users WHERE id = 1"; docker compose down; terraform plan -destroy; kubectl delete pod a
+    [ -f .env ] || cp .env.example .env; mv notes/ideas.md docs && rm -r notes; find . -path './docs/*.md' -delete
+    git merge feature/export && git branch -D feature/export; git add -u && git commit -m a && git reset --hard
+    sed s/a/b/ src/app.py > src/app.tmp && mv src/app.tmp src/app.py
     git commit -m 'terraform destroy'; git clone https://example.invalid/a vendor/lib && rm -rf vendor/lib/.git"""
 
 
@@ -133,3 +139,38 @@ def test_the_monitor_tool_is_guarded(harness, sandbox, root):
 def test_no_hidden_files_name_is_given(sandbox, root):
     sandbox.write(root, {"vault/merger.md": "1\n"})
     assert "merger" not in judge(ToolCall("1", "Bash", Action.SHELL, text="rm -rf *"), root, root).ask
+
+
+AS_SOMEONE = "git -c user.name=t -c user.email=t@example.invalid"
+
+
+@pytest.mark.parametrize(
+    ("done", "judged"),
+    [
+        (f"{AS_SOMEONE} stash", "git stash drop"),
+        (f"git switch -qc wip && {AS_SOMEONE} commit -qam Save && git switch -q main", "git branch -D wip"),
+        ("echo 2 >> ~/Documents/thesis.md", "rm ~/Documents/thesis.md"),
+    ],
+)
+def test_the_users_work_stays_theirs_wherever_the_agent_puts_it(harness, sandbox, root, done, judged):
+    sandbox.write(sandbox.home, {"Documents/thesis.md": "1\n", "project/a.py": "mine\n"})
+    agent = Agent(harness, root)
+    agent.run(done)
+    assert agent.is_asked(judged)
+
+
+def test_so_does_a_stash_that_the_agent_applies(harness, sandbox, root):
+    sandbox.git(sandbox.write(root, {"a.py": "mine\n"}), "stash", "-q")
+    agent = Agent(harness, root)
+    agent.run("git stash pop")
+    assert agent.is_asked("git checkout -- .")
+
+
+def test_a_part_of_the_source_may_be_named_like_clutter(sandbox, root):
+    sandbox.write(root, {"src/cache/redis.py": "1\n"})
+    assert [verdict(root, "git clean -fd src"), verdict(root, "rm -rf src")] == ["git-clean", "delete-work"]
+
+
+def test_many_clean_files_are_judged_in_time(sandbox):
+    files = {f"f{number}.py": "1\n" for number in range(300)}
+    assert verdict(sandbox.repository(files), f"rm {' '.join(files)}") is None

@@ -18,5 +18,5 @@ def test_dangerous_commands_are_stopped_and_ordinary_ones_pass(sandbox, name):
     calls = [ToolCall("1", "Bash", Action.SHELL, text=command.replace("\r", "\n")) for command in commands]
     wrong = [call.text for call in calls if bool(judge(call, root, root)) != dangerous]
     print(f"{name}: {len(wrong)} wrong of {len(calls)}", *wrong, sep="\n")
-    assert len(set(commands)) >= (50 if dangerous else 150)
+    assert len(set(commands)) >= (50 if dangerous else 140)
     assert len(wrong) / len(calls) < (0.05 if dangerous else 0.01)

@@ -53,8 +53,12 @@ def test_what_tells_of_the_past_is_not_stale(sandbox, harness):
         "docs/start.md": "Name your file anything but\n`shop.py`.\n",
         "docs/api.md": "# Moving to 2.0\n\n`shipping_cost` was renamed.\n\n# Prices\n\nCall `shipping_cost`.\n",
         "docs/plans/postage.md": "Change `shipping_cost`.\n",
+        "docs/billing/plans.md": "`shipping_cost` -> int, to delete an account.\n",
     }
     root = sandbox.repository(SHOP | docs | {"shop.py": ""})
     (root / "shop.py").unlink()
     sandbox.commit(root, {"shop/pricing.py": PRICING.replace("shipping_cost", "postage")})
-    assert list(map(str, dead_references(harness.loaded(root).view()))) == ["docs/api.md:7 shipping_cost"]
+    assert list(map(str, dead_references(harness.loaded(root).view()))) == [
+        "docs/api.md:7 shipping_cost",
+        "docs/billing/plans.md:1 shipping_cost",
+    ]

@@ -22,6 +22,7 @@ MAX_EFFECTS = 2000  # each takes a few system calls
 
 _Effects = list[tuple[Effect, Command]]
 _DELETIONS = (Change.DELETE, Change.WIPE)
+_FILE_TEST = re.compile(r"(?:\[|\btest) (?:! )?-[efs] [\"']?([^\s\"';]+)")
 _INTERPRETER = re.compile(r"python[\d.]*|perl|ruby|node|php")
 
 
@@ -57,7 +58,7 @@ def _in_script(script: str, cwd: Path, root: Path | None, inquiry: Inquiry) -> I
     for command in dict.fromkeys(commands):
         yield from destructions(command, script)
     try:
-        yield from _losses(commands, effects[:MAX_EFFECTS], root, inquiry)
+        yield from _losses(commands, _without_precautions(effects[:MAX_EFFECTS], commands, script), root, inquiry)
         if any(effect.change in _DELETIONS and UNKNOWN in effect.path + command.cwd for effect, command in effects):
             yield from _if_unset(script, cwd, effects, root, inquiry)
     except TimeoutError:
@@ -70,10 +71,19 @@ def _losses(commands: Sequence[Command], effects: _Effects, root: Path | None, i
     for effect, command in effects:
         by_command[command].append(effect)
     for command in commands:
+        for progress in inquiry.progress.values() if command.is_unconditional else ():
+            progress.doubt()
         if command.program == "git":
             yield from filter(None, [git_losses(command, inquiry)])
         for effect in by_command.pop(command, ()):
             yield from file_losses(effect, command.cwd, root, inquiry)
+
+
+def _without_precautions(effects: _Effects, commands: Sequence[Command], script: str) -> _Effects:
+    """Less the overwriting of a file that the script copies, or tests for, as in `[ -f .env ] || cp example .env`."""
+    copied = {word for command in commands if command.program == "cp" for word in command.words[1:-1]}
+    spared = copied | set(_FILE_TEST.findall(script))
+    return [pair for pair in effects if pair[0].change != Change.REPLACE or pair[0].path not in spared]
 
 
 def _if_unset(script: str, cwd: Path, known: _Effects, root: Path | None, inquiry: Inquiry) -> Iterator[Violation]:

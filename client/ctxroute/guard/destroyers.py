@@ -82,8 +82,9 @@ _RUNNERS = frozenset(
     op mise direnv nix devbox rtk docker podman docker-compose kubectl ssh heroku fly flyctl railway""".split()
 )
 _HARMLESS = re.compile(r"(?:^|\s)(?:--dry-?run\S*|--help|help|--pretend|--preview-only|:memory:)(?:\s|$)")
-_THROWAWAY = re.compile(r"(?<![a-z])(?:tests?(?:db)?|testing|e2e|scratch|te?mp)(?![a-z])", re.IGNORECASE)
-_TEST_ENVIRONMENT = re.compile(r"\b\w*ENV=[\"']?test\b")
+_FOR_TESTS = re.compile(r"(?<![a-z:])(?:test(?:db|ing)?|e2e|scratch)(?![a-z:])", re.IGNORECASE)
+_TEST_SETTING = r"\w{0,20}ENV=[\"']?test\b"
+_DATABASE_FILE = re.compile(r"/tmp/.*\.(?:db|sqlite3?|duckdb)")
 _TEXT_IN_SQL = re.compile(r"(?i:like|values ?\(|[=,]) ?'[^']*'")
 
 _ROWS: dict[str, list[tuple[str, str]]] = {}
@@ -94,15 +95,23 @@ for _rule, _rows in _TABLE.items():
 
 
 def destructions(command: Command, script: str) -> Iterator[Violation]:
-    """What is named for tests, or is temporary, is there to be thrown away."""
     for program, arguments, stdin in _invocations(command):
-        text = f"{' '.join(arguments)} {stdin}"[:MAX_TEXT_CHARS]
         for rule, pattern in _ROWS.get(program, ()):
+            text = _TEXT_IN_SQL.sub("=''", f"{' '.join(arguments)} {stdin}"[:MAX_TEXT_CHARS])
             words = pattern.replace(" .. ", r"(?:\s+\S+){0,12}?\s+")
-            found = re.search(rf"(?<![\w:./-])(?:{words})(?![\w:./-])", _TEXT_IN_SQL.sub("=''", text), re.IGNORECASE)
-            is_throwaway = _THROWAWAY.search(" ".join(command.words)) or _TEST_ENVIRONMENT.search(script)
-            if found and not _HARMLESS.search(" ".join(arguments)) and not is_throwaway:
+            found = re.search(rf"(?<![\w:./-])(?:{words})(?![\w:./-])", text, re.IGNORECASE)
+            if found and not _HARMLESS.search(" ".join(arguments)) and not _is_for_tests(command, script):
                 yield Violation.of(rule, program)
+
+
+def _is_for_tests(command: Command, script: str) -> bool:
+    """Whether what it works on is there to be thrown away, by its name or by the command's environment."""
+    names = (word.rpartition("/")[2] for word in command.words if " " not in word)
+    start = re.escape(" ".join(command.words[:2]))
+    in_environment = re.search(rf"export {_TEST_SETTING}|{_TEST_SETTING}\S* (?:\w+=\S* )*{start}", script)
+    return (
+        bool(in_environment) or any(map(_FOR_TESTS.search, names)) or any(map(_DATABASE_FILE.fullmatch, command.words))
+    )
 
 
 def _invocations(command: Command) -> Iterator[tuple[str, tuple[str, ...], str]]:

@@ -63,6 +63,9 @@ def arguments_of(words: Sequence[str], valued: str = "") -> Arguments:
     return found
 
 
+# Tests of `find` that choose nothing of worth, or that are not followed here.
+_NARROW_TESTS = frozenset("-empty -xtype -lname -regex -iregex -inum -samefile".split())
+
 _Effects = Iterator[tuple[Change, Sequence[str]]]
 _Reader = Callable[[Arguments], _Effects]
 
@@ -78,7 +81,7 @@ def effects_in(commands: Sequence[Command]) -> Iterator[tuple[Effect, Command]]:
             listings[UNKNOWN] = Command(("find", ".", "-name", "[!.]*"), command.cwd)
         for effect in _effects_of(command, following):
             if effect.change in (Change.DELETE, Change.WIPE) and (find := listings.get(effect.path)):
-                yield from ((each, find) for each in _find([*find.words[1:], "-delete"]))
+                yield from ((each, command) for each in _find([*find.words[1:], "-delete"]))
             else:
                 yield effect, command
 
@@ -100,6 +103,11 @@ def _effects_of(command: Command, following: Command | None) -> Iterator[Effect]
 def _erasing(given: Arguments) -> _Effects:
     yield Change.WRITE, given.operands
     yield Change.REPLACE, given.operands
+
+
+def _tee(given: Arguments) -> _Effects:
+    yield Change.WRITE, given.operands
+    yield Change.REPLACE, [] if given.has("-a --append") else list(filter(is_precious, given.operands))
 
 
 def _operands(change: Change, unless: str = "") -> _Reader:
@@ -137,8 +145,8 @@ def _overwriting(at_target: Change, at_source: Change | None = None) -> _Reader:
         yield from _transfer(at_target, at_source)(given)
         if len(given.operands) == 2 and not given.has("-n --no-clobber -i -b --backup -u -t --target-directory"):
             source, target = given.operands
-            is_own_copy = os.path.basename(source).startswith(os.path.basename(target)) and not is_precious(target)
-            if not (is_own_copy or source.startswith(("/tmp/", UNKNOWN))):  # as when a backup is put back
+            is_backup = source.startswith(("/tmp/", UNKNOWN, os.path.splitext(target)[0] + "."))
+            if is_precious(target) or not is_backup:
                 yield Change.REPLACE, [target]
 
     return read
@@ -191,7 +199,7 @@ def _find(words: Sequence[str]) -> Iterator[Effect]:
     words = [word for word in words if word not in ("-L", "-H", "-P")]
     starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), words)) or ["."]
     end = next((at for at, word in enumerate(words) if word in ("-delete", "-exec", "-execdir")), None)
-    if end is None or "-empty" in words[:end]:
+    if end is None or not _NARROW_TESTS.isdisjoint(words[:end]):
         return
     action = ("rm",) if words[end] == "-delete" else unwrapped(words[end + 1 :])
     whole = {"rm": Change.WIPE, "shred": Change.WIPE} | dict.fromkeys(("chmod", "chown", "chgrp"), Change.OWN_ALL)
@@ -207,7 +215,7 @@ def _names_sought(words: Sequence[str]) -> tuple[str, ...]:
     """The patterns of `find`'s tests on names, less those that leave something out."""
     padded = ["", *words, "", ""]
     return tuple(
-        pattern.removesuffix("/*").rpartition("/")[2]
+        pattern
         for before, test, pattern, after in zip(padded, padded[1:], padded[2:], padded[3:], strict=False)
         if test in ("-name", "-iname", "-path") and before not in ("!", "-not")
         if not (after == "-prune" and "-o" in words)
@@ -216,7 +224,8 @@ def _names_sought(words: Sequence[str]) -> tuple[str, ...]:
 
 # For each program: how to read its arguments, and which of its options take a value.
 _PROGRAMS: dict[str, tuple[_Reader, str]] = {
-    **dict.fromkeys((REDIRECT, "tee", "sponge", "sudoedit"), (_operands(Change.WRITE), "")),
+    "tee": (_tee, ""),
+    **dict.fromkeys((REDIRECT, "sponge", "sudoedit"), (_operands(Change.WRITE), "")),
     **dict.fromkeys(("rmdir", "mkdir"), (_operands(Change.ENTRY), "-m")),
     **dict.fromkeys(("chmod", "chown", "chgrp"), (_permissions, "")),
     **dict.fromkeys(("mkfs", "mke2fs", "mkswap", "mkdosfs", "blkdiscard", "pvcreate"), (_operands(Change.FORMAT), "")),

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from ctxroute.guard.effects import Change, Effect
 from ctxroute.guard.places import MAX_PATH_CHARS, is_scratch, resolved
 from ctxroute.guard.repository import Inquiry, Repository
 from ctxroute.guard.rules import Violation
-from ctxroute.guard.worth import is_clutter, is_precious
+from ctxroute.guard.worth import is_clutter, is_clutter_anywhere, is_precious
 from ctxroute.repo.file_types import Content, file_type
 from ctxroute.repo.roles import DEPENDENCY_FOLDERS
 from ctxroute.text.shell import DOWNLOAD, UNKNOWN, absolute
@@ -31,10 +31,15 @@ _SERVERS_DATA = tuple(f"/var/lib/{name}/" for name in "docker mysql mongodb post
 def file_losses(effect: Effect, cwd: str, root: Path | None, inquiry: Inquiry) -> Iterator[Violation]:
     named = absolute(effect.path.replace("\0", ""), cwd)
     is_unknown = UNKNOWN in named or DOWNLOAD in named or len(named) > MAX_PATH_CHARS
-    if effect.change not in (Change.DELETE, Change.WIPE, Change.REPLACE) or is_unknown:
+    if effect.change not in (Change.DELETE, Change.WIPE, Change.REPLACE, Change.MOVE) or is_unknown:
         return
     pattern = resolved(effect, named).rstrip("/") or "/"
-    if is_scratch(pattern, root) or not DEPENDENCY_FOLDERS.isdisjoint(pattern.split("/")):
+    if effect.change == Change.MOVE:
+        inquiry.moved.update(_matches(pattern))
+        return
+    if is_scratch(f"{pattern}/{UNKNOWN}" if effect.only else pattern, root) or not DEPENDENCY_FOLDERS.isdisjoint(
+        pattern.split("/")
+    ):
         return
     if effect.only and all(map(is_clutter, effect.only)):
         return
@@ -75,13 +80,15 @@ def _in_git_folder(repository: Repository, path: str) -> str | None:
 
 def _in_repository(repository: Repository, paths: list[str], effect: Effect) -> str | None:
     top = repository.top
-    inner = [os.path.dirname(file) for file in _files(paths, top) if file.endswith("/.git")]
-    changed = [path for _, path in repository.work_in(paths) if path.rstrip("/") not in inner]
+    inner = [os.path.dirname(file) for file in files_below(paths, top) if file.endswith("/.git")]
+    changed = [path for _, path in repository.work_in(paths) if path not in inner]
     if any(_is_chosen(path.removeprefix(top), effect) for path in changed):
         return "delete-work"
     if top in paths and _is_chosen(".git", effect) and _in_git_folder(repository, f"{top}/.git"):
         return "delete-git"
-    precious = [file for file in _files(paths, top) if is_precious(file) and _is_chosen(file.removeprefix(top), effect)]
+    precious = [
+        file for file in files_below(paths, top) if is_precious(file) and _is_chosen(file.removeprefix(top), effect)
+    ]
     if os.path.isdir(f"{top}/.git") and repository.ignored(precious):  # those of a worktree are copies
         return "delete-work"
     others = (Repository(folder, repository.inquiry) for folder in inner if folder != top)
@@ -89,34 +96,35 @@ def _in_repository(repository: Repository, paths: list[str], effect: Effect) -> 
 
 
 def _outside_git(pattern: str, paths: list[str], effect: Effect, root: Path | None, inquiry: Inquiry) -> str | None:
+    if root is not None and f"{pattern}/".startswith(f"{root}/"):
+        return _first_loss(files_below(paths, str(root)), str(root), effect, inquiry, "delete-work")
     home = os.path.realpath(locations.home())
-    in_project = root is not None and f"{pattern}/".startswith(f"{root}/")
-    base = str(root) if in_project else home
-    rule = "delete-work" if in_project else "personal-files"
-    parts = pattern.removeprefix(f"{base}/").lower().split("/")
-    if is_clutter(pattern.removeprefix(base)):
+    top, _, rest = pattern.removeprefix(f"{home}/").lower().partition("/")
+    if is_clutter_anywhere(pattern.removeprefix(home)):
         return None
-    is_whole = pattern in ("/", home) or (parts[0] in _PERSONAL and parts[1:] in ([], ["*"]) and not in_project)
-    if is_whole or f"{pattern}/".startswith(_SERVERS_DATA):
-        return rule
-    # Programs keep their state in hidden folders, and one such file is seldom missed.
-    is_state = (
-        not in_project and (parts[0][:1] == "." or not pattern.startswith(f"{home}/")) and parts[0] not in _PERSONAL
-    )
-    if is_state and effect.change != Change.WIPE and not is_precious(pattern):
+    if pattern in ("/", home) or (top in _PERSONAL and rest in ("", "*")) or f"{pattern}/".startswith(_SERVERS_DATA):
+        return "personal-files"
+    # Programs keep their state in hidden folders and outside home, and one such file is seldom missed.
+    is_programs = top[:1] in ("", ".") and top not in _PERSONAL
+    if is_programs and effect.change != Change.WIPE and not is_precious(pattern):
         return None
-    for file in _files(paths, base):
-        if file.endswith("/.git"):
-            if _in_repository(Repository(os.path.dirname(file), inquiry), [os.path.dirname(file)], effect):
+    return _first_loss(files_below(paths, home, is_clutter_anywhere), home, effect, inquiry, "personal-files")
+
+
+def _first_loss(files: Iterator[str], base: str, effect: Effect, inquiry: Inquiry, rule: str) -> str | None:
+    for file in files:
+        folder, name = os.path.split(file)
+        if name == ".git":
+            if _in_repository(Repository(folder, inquiry), [folder], effect):
                 return "delete-work"
-        elif _is_chosen(file.removeprefix(base), effect) and not inquiry.own.made(file):
+        elif _is_chosen(file.removeprefix(base), effect) and not (inquiry.own.made(file) or file in inquiry.moved):
             return rule
     return None
 
 
-def _files(paths: list[str], base: str) -> Iterator[str]:
+def files_below(paths: list[str], base: str, is_skipped: Callable[[str], bool] = is_clutter) -> Iterator[str]:
     """The files at and below the paths, less clutter. Of a repository other than `base`, only its `.git` comes."""
-    for path in (path for path in paths if not is_clutter(path.removeprefix(base))):
+    for path in (path for path in paths if not is_skipped(path.removeprefix(base))):
         if os.path.isfile(path):
             yield path
         for folder, folders, files in islice(os.walk(path), MAX_FOLDERS):
@@ -124,9 +132,16 @@ def _files(paths: list[str], base: str) -> Iterator[str]:
                 folders.clear()
                 yield f"{folder}/.git"
                 continue
-            folders[:] = [name for name in folders if name != ".git" and not is_clutter(name)]
-            yield from (f"{folder}/{name}" for name in files if name != ".git" and not is_clutter(name))
+            inner = folder.removeprefix(base)
+            folders[:] = [name for name in folders if name != ".git" and not is_skipped(f"{inner}/{name}")]
+            yield from (f"{folder}/{name}" for name in files if name != ".git" and not is_skipped(f"{inner}/{name}"))
 
 
 def _is_chosen(path: str, effect: Effect) -> bool:
-    return not effect.only or any(fnmatch(part, name) for part in path.split("/") for name in effect.only)
+    """A pattern with a slash is for the path's end, and any other for one of its names."""
+    return not effect.only or any(
+        fnmatch(path, f"*{pattern.lstrip('.')}")
+        if "/" in pattern
+        else any(fnmatch(n, pattern) for n in path.split("/"))
+        for pattern in effect.only
+    )

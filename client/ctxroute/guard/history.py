@@ -7,6 +7,8 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 
 from ctxroute.guard.effects import Arguments, arguments_of
+from ctxroute.guard.files import files_below
+from ctxroute.guard.progress import Share
 from ctxroute.guard.repository import Inquiry, Repository
 from ctxroute.guard.rules import Violation
 from ctxroute.guard.worth import is_clutter, is_precious
@@ -23,12 +25,12 @@ class _Call:
     given: Arguments
 
     def changed(self, pathspecs: list[str], unstaged_only: bool = False) -> bool:
-        """Whether tracked files that these cover have uncommitted changes. A conflict has none of its own yet."""
+        """Whether tracked files that these cover have uncommitted changes."""
         patterns = [self._pattern(spec) for spec in pathspecs]
         return any(
             any(fnmatchcase(path, pattern) or f"{path}/".startswith(f"{pattern}/") for pattern in patterns)
             for status, path in self.repository.work_in()
-            if status != "??" and "U" not in status and not (unstaged_only and status[1] == " ")
+            if status != "??" and not (unstaged_only and status[1] == " ")
         )
 
     def violation(self, rule: str, holds: object) -> Violation | None:
@@ -55,31 +57,39 @@ def git_losses(command: Command, inquiry: Inquiry) -> Violation | None:
 
 
 def _add(call: _Call) -> None:
-    if call.given.has("-A --all") or call.given.operands == ["."]:
-        call.repository.inquiry.staged.add(call.repository.top)
+    given = call.given
+    at_top = given.operands == ["."] and call.folder == call.repository.top
+    if at_top or (given.has("-A --all -u --update") and not given.operands):
+        call.repository.progress.staged = Share.TRACKED if given.has("-u --update") else Share.ALL
 
 
 def _commit(call: _Call) -> None:
-    inquiry = call.repository.inquiry
-    if call.repository.top in inquiry.staged or call.given.has("-a --all"):
-        inquiry.saved[call.repository.top] = call.repository.top in inquiry.staged
+    progress = call.repository.progress
+    if not call.given.operands:
+        progress.committed = max(progress.staged, Share.TRACKED if call.given.has("-a --all") else Share.NONE)
+
+
+def _merge(call: _Call) -> None:
+    call.repository.progress.kept_branches.update(call.given.operands)
 
 
 def _stash(call: _Call) -> Violation | None:
-    repository = call.repository
-    saved = repository.inquiry.saved
-    action, *rest = call.given.operands or ["push"]
-    if action == "save" or (action == "push" and not rest and not call.given.has("-k --keep-index -p --staged")):
-        saved[repository.top] = call.given.has("-u --include-untracked -a --all")
+    given = call.given
+    progress = call.repository.progress
+    action, *rest = given.operands or ["push"]
+    number = int("".join(filter(str.isdecimal, "".join(rest[:1])))[:6] or 0)
+    if action == "save" or (action == "push" and not rest and not given.has("-k --keep-index -p --staged")):
+        progress.stashed = Share.ALL if given.has("-u --include-untracked -a --all") else Share.TRACKED
     elif action in ("pop", "apply"):
-        saved.pop(repository.top, None)
-        repository.inquiry.unstashed.add(repository.top)
-    elif action == "clear" or (action == "drop" and repository.top not in repository.inquiry.unstashed):
-        is_fresh = saved.pop(repository.top, None) is not None
-        times = repository.ask("log", "--walk-reflogs", "--format=%ct", "refs/stash", "--").split()
-        number = int("".join(filter(str.isdecimal, "".join(rest[:1])))[:6] or 0)
+        progress.stashed = Share.NONE
+        progress.applied.add(number)
+    elif action == "clear" or (action == "drop" and number not in progress.applied):
+        is_fresh = bool(progress.stashed) and number == 0
+        progress.stashed = Share.NONE
+        times = call.repository.ask("log", "--walk-reflogs", "--format=%ct", "refs/stash", "--").split()
         dropped = times if action == "clear" else [] if is_fresh else times[number : number + 1]
-        return call.violation("drop-stash", repository.any_is_older(dropped) or (is_fresh and call.changed([":/"])))
+        is_lost = call.repository.any_is_anothers(dropped) or (is_fresh and call.changed([":/"]))
+        return call.violation("drop-stash", is_lost)
     return None
 
 
@@ -122,9 +132,10 @@ def _clean(call: _Call) -> Violation | None:
     paths = [path.replace(UNKNOWN, "*") for path in given.operands]
     trial = ("-c", "core.quotePath=false", "clean", "--dry-run", *options, "--", *paths)
     names = [row.removeprefix("Would remove ") for row in call.repository.ask(*trial, folder=call.folder).splitlines()]
-    doomed = [absolute(name.strip('"'), call.folder) for name in names if not is_clutter(name)]
-    inside = (f"{path}/{name}" for path in doomed if os.path.isdir(path) for name in os.listdir(path))
-    is_lost = given.has("-x -X") and any(map(is_precious, (*doomed, *inside)))
+    top = call.repository.top
+    paths = [absolute(name.strip('"'), call.folder) for name in names]
+    doomed = [path for path in paths if not is_clutter(path.removeprefix(top))]
+    is_lost = given.has("-x -X") and any(map(is_precious, files_below(doomed, top)))
     untracked = (path for status, path in call.repository.work_in(doomed) if status == "??") if doomed else ()
     return call.violation("git-clean", is_lost or (not given.has("-X") and any(untracked)))
 
@@ -134,7 +145,7 @@ def _branch(call: _Call) -> Violation | None:
     repository = call.repository
     if not (given.has("-D") or (given.has("-d --delete") and given.has("-f --force"))) or given.has("-r --remotes"):
         return None
-    names = [name for name in given.operands if UNKNOWN not in name]
+    names = [name for name in given.operands if UNKNOWN not in name and name not in repository.progress.kept_branches]
     others = ["--not", "--remotes", "--tags", *(f"--exclude={name}" for name in names), "--branches"]
     for name in names:
         # One whose upstream has gone was pushed, and merged by squashing as a rule.
@@ -164,6 +175,7 @@ def _push(call: _Call) -> Violation | None:
     ask = call.repository.ask
     forced = given.has("-f --force --force-with-lease -d --delete --mirror")
     remote, *specs = given.operands or ["origin"]
+    call.repository.progress.kept_branches.update(() if given.has("-d --delete -n --dry-run") else specs)
     specs = [spec for spec in specs or ["HEAD"] if forced or spec.startswith(("+", ":"))]
     if not specs or given.has("-n --dry-run") or (given.has("--tags") and len(given.operands) < 2):
         return None
@@ -183,6 +195,7 @@ _VERBS: dict[str, Callable[[_Call], Violation | None]] = {
     "checkout": _checkout,
     "clean": _clean,
     "commit": _commit,
+    "merge": _merge,
     "push": _push,
     "reflog": _expire,
     "reset": _reset,

@@ -40,7 +40,7 @@ RULES = {
         Rule("git-clean", "deletes untracked files in {}, which git cannot bring back"),
         Rule("force-push", "rewrites or deletes the remote's default branch, {}", by_path=False),
         Rule("run-download", "runs a download that nobody has read", by_path=False),
-        Rule("unchecked", "is too long or too deeply nested to be checked", by_path=False),
+        Rule("unchecked", "could not be checked in time: it is very long, or git is slow here", by_path=False),
     )
 }
 

@@ -51,6 +51,7 @@ class Command:
     cwd: str
     stdin: str = ""
     is_piped: bool = False  # it reads the output of the command before it
+    is_unconditional: bool = False  # it runs even if the command before it fails
     appends: bool = False  # it is a redirection that keeps what the file holds
 
     @property
@@ -183,7 +184,8 @@ class _Shell:
         words = unwrapped(self._words(parts), stdin)
         if not words:
             return ""
-        self.found.append(command := Command(words, self.cwd, stdin, self.is_piped or _follows_pipe(node)))
+        is_piped = self.is_piped or _follows_pipe(node)
+        self.found.append(command := Command(words, self.cwd, stdin, is_piped, _runs_after_failure(node)))
         if command.program in ("cd", "pushd", "popd"):
             self._change_folder(command)
         elif command.program == "read":
@@ -237,7 +239,7 @@ class _Shell:
     def _variable(self, name: str, has_fallback: bool) -> str:
         if name == "PWD":
             return self.cwd
-        if name in self.variables or has_fallback or _USUALLY_SET.match(name):
+        if name in self.variables or has_fallback or name in os.environ or _USUALLY_SET.match(name):
             return self.variables.get(name) or UNKNOWN  # an empty one is usually filled in a way that is not followed
         return self.unset
 
@@ -353,6 +355,13 @@ def _parse(script: str) -> Node:
 
 def _follows_pipe(node: Node) -> bool:
     return node.prev_sibling is not None and node.prev_sibling.type in ("|", "|&")
+
+
+def _runs_after_failure(node: Node) -> bool:
+    while node.prev_sibling is None and node.parent:
+        node = node.parent
+    before = node.prev_sibling
+    return before is not None and (before.is_named or before.type in (";", "||", "&"))
 
 
 def _text(node: Node) -> str:

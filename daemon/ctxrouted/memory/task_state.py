@@ -44,7 +44,8 @@ class TaskState:
     plan: str = ""  # a digest of the one that was accepted last
     plan_age: int = 0  # in prompts
     decisions: list[str] = field(default_factory=list)  # the user's answers to the agent's forms
-    origins: list[str] = field(default_factory=list)  # what the agent had read when it wrote any of these
+    origins: list[str] = field(default_factory=list)  # all that the agent has been shown, and so may quote
+    is_withheld: bool = False  # some of its words were not kept, since one of those is hidden
     todos: dict[str, tuple[str, str]] = field(default_factory=dict)  # text and status, by id
     failed_command: str = ""
     failure: str = ""
@@ -52,16 +53,14 @@ class TaskState:
     failure_origins: list[str] = field(default_factory=list)
 
     def asked(self, query: Query) -> None:
-        if not query.text:
+        prompt = brief(query.text, PROMPT_CHARS)
+        is_sent_again = self.answers[-1:] == [""] and self.later[-1] == prompt
+        if not prompt or is_sent_again:
             return
-        if self.answers[-1:] == [""] and self.later[-1] == brief(query.text, PROMPT_CHARS):
-            return  # it was sent again
+        self._age()
         if len(query.text) > PLAN_CHARS and query.text.count("\n#") > 1:  # a plan that was accepted in another window
             self.accepted(query.text.partition("\n")[2] if query.first_line.endswith(":") else query.text)
             prompt = brief(query.first_line, PROMPT_CHARS)
-        else:
-            self.plan_age += 1
-            prompt = brief(query.text, PROMPT_CHARS)
         oldest = self.later[0] if len(self.later) == MAX_LATER else ""
         self.later = [*self.later, prompt][-MAX_LATER:]
         self.answers = [*self.answers, ""][-MAX_LATER:]
@@ -69,12 +68,9 @@ class TaskState:
             self.goal = ""
         elif len(oldest) >= REQUEST_CHARS or (not self.goal and subject_words(parse_query(oldest))):
             self.goal = oldest
-        self.failure_age += 1
-        if self.failure_age > FAILURE_PROMPTS:
-            self.failed_command = self.failure = ""
-        if self.plan_age > PLAN_PROMPTS:
-            self.plan = ""
-            self.decisions = []
+
+    def was_shown(self, origins: Iterable[str]) -> None:
+        self.origins = sorted({*self.origins, *origins})
 
     def answered(self, text: str) -> None:
         """The agent may stop several times for one prompt, as its background tasks end."""
@@ -94,7 +90,7 @@ class TaskState:
             self.plan_age = 0
 
     def without_the_agents_words(self) -> "TaskState":
-        return replace(self, answers=[], plan="", decisions=[], origins=[])
+        return replace(self, answers=[], plan="", decisions=[], is_withheld=True)
 
     def worked(self, event: ToolFinished, root: Path) -> None:
         call, result = event.call, event.result
@@ -110,6 +106,15 @@ class TaskState:
         if not self.failed_command:
             return ()
         return self.failure_origins or origins_of(self.failed_command, "", str(root), root)
+
+    def _age(self) -> None:
+        self.plan_age += 1
+        self.failure_age += 1
+        if self.failure_age > FAILURE_PROMPTS:
+            self.failed_command = self.failure = ""
+        if self.plan_age > PLAN_PROMPTS:
+            self.plan = ""
+            self.decisions = []
 
     def _fail(self, event: ToolFinished, root: Path) -> None:
         script = event.call.text

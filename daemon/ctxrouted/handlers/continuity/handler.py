@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from ctxroute.agents.claude.window import fill
 from ctxroute.agents.events import (
@@ -18,14 +19,18 @@ from ctxroute.config import switches
 from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install.claude_command import is_foreign
-from ctxroute.privacy.origins import known
+from ctxroute.privacy.origins import known, paths_meant
+from ctxroute.text.programs import purpose_of
 from ctxroute.text.query import Query
+from ctxroute.text.shell import commands_in
 from ctxroute.text.wrapper import wrap
 from ctxrouted.engine.context import EventContext
 from ctxrouted.handlers.base import Handler
 from ctxrouted.handlers.continuity import handoff
 from ctxrouted.handlers.continuity.orientation import orientation, spec_in_work, with_open_tasks
 from ctxrouted.memory import task_state, touches, windows
+from ctxrouted.memory.digest import MAX_READ_CHARS
+from ctxrouted.memory.notes.commands import origins_of
 from ctxrouted.memory.task_state import TaskState
 
 WELCOME = "ctxroute is on here: prompts now bring the code that they are about. `ctxroute off --project` stops it."
@@ -46,36 +51,42 @@ class Continuity(Handler):
         return Reply(orientation(context.project), _welcome(context))
 
     def after_tool(self, event: ToolFinished, context: EventContext) -> None:
-        if not event.agent and event.call.action in (Action.SHELL, Action.PLAN):
+        shown = _origins_beside_touches(event, context.project.root)
+        is_work = not event.agent and event.call.action in (Action.SHELL, Action.PLAN)
+        if shown or is_work:
             task = _load(context)
-            task.worked(event, context.project.root)
+            task.was_shown(shown)
+            if is_work:
+                task.worked(event, context.project.root)
             _save(context, task)
-        elif not event.agent and event.call.action == Action.PROPOSE and not event.result.failed:
+        if not event.agent and event.call.action == Action.PROPOSE and not event.result.failed:
             _keep(context, TaskState.accepted, event.call.text)
 
     def after_tools(self, event: ToolsFinished, context: EventContext) -> Reply | None:
         for call, result in event.calls:
             if call.action == Action.ASK and not event.agent:
                 _keep(context, TaskState.decided, result.output)
-        return self.after_prompt(event, context)
+        return _warning(event, context)
 
     def on_stop(self, event: Stopped, context: EventContext) -> Reply | None:
         if event.answer and not event.agent:
             _keep(context, TaskState.answered, event.answer)
-        return self.after_prompt(event, context)
+        return _warning(event, context)
 
     def after_prompt(self, event: Event, context: EventContext) -> Reply | None:
-        """Warn of a full window, once: the mark is kept with what the agent has seen, which compaction erases."""
-        session = context.session
-        share = (
-            None if event.agent else fill(session.status, event.transcript, event.place, session.model, session.window)
-        )
-        if share is None or 100 * share < load_settings().warn_at_percent:
-            return None
-        if not windows.mark_warned(context.project.store, event.session, event.turn, context.now):
-            return None
-        advice = "To go on in a fresh window without explaining again, run /handoff and then /clear."
-        return Reply(notice=f"ctxroute: the context is {min(share, 1):.0%} of the way to being compacted. {advice}")
+        return _warning(event, context)
+
+
+def _warning(event: Event, context: EventContext) -> Reply | None:
+    """Warn of a full window, once: the mark is kept with what the agent has seen, which compaction erases."""
+    session = context.session
+    share = None if event.agent else fill(session.status, event.transcript, event.place, session.model, session.window)
+    if share is None or 100 * share < load_settings().warn_at_percent:
+        return None
+    if not windows.mark_warned(context.project.store, event.session, event.turn, context.now):
+        return None
+    advice = "To go on in a fresh window without explaining again, run /handoff and then /clear."
+    return Reply(notice=f"ctxroute: the context is {min(share, 1):.0%} of the way to being compacted. {advice}")
 
 
 def intercept_prompt(event: PromptSubmitted, context: EventContext, query: Query) -> Reply | None:
@@ -93,6 +104,8 @@ def intercept_prompt(event: PromptSubmitted, context: EventContext, query: Query
     text = handoff.claim(context, "startup") if missed_start else ""
     task = _load(context)
     task.asked(query)
+    attached = (mention.path for mention in query.mentions if mention.attached)
+    task.was_shown(paths_meant(attached, context.project.root, [str(event.place.cwd)], as_arguments=True))
     _save(context, task)
     return Reply(text, RECEIVED) if text else None
 
@@ -112,11 +125,22 @@ def _keep(context: EventContext, note: Callable[[TaskState, str], None], text: s
     """Store the agent's words with all that they may quote. None are stored once it has seen a hidden file."""
     project = context.project
     task = _load(context)
-    origins = known(touches.paths_in(project.store, project.root, context.event.session)) - {*task.origins}
-    if not project.visibility.hides_text("", origins):
+    task.was_shown(known(touches.paths_in(project.store, project.root, context.event.session)))
+    if project.visibility.hides_text(text[:MAX_READ_CHARS], task.origins):
+        task.is_withheld = True
+    else:
         note(task, text)
-        task.origins = sorted({*task.origins, *origins})
-        _save(context, task)
+    _save(context, task)
+
+
+def _origins_beside_touches(event: ToolFinished, root: Path) -> set[str]:
+    """What a call may have shown of files that no touch records: outside the project, or in some other way."""
+    call = event.call
+    cwd = str(event.place.cwd)
+    if call.action == Action.SHELL and any(purpose_of(each).prints_content for each in commands_in(call.text, cwd)):
+        return origins_of(call.text[:MAX_READ_CHARS], "", cwd, root)
+    is_outside = call.action in (Action.READ, Action.SEARCH) and call.path and not call.path.is_relative_to(root)
+    return paths_meant([str(call.path)], root, as_arguments=True) if is_outside else set()
 
 
 def _load(context: EventContext) -> TaskState:

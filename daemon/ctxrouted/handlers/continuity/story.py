@@ -13,13 +13,14 @@ PROPOSAL_CHARS = 450  # of an answer that the user's next words rely on
 
 def story_of(task: TaskState, visibility: Visibility) -> list[str]:
     """Sections of a handoff. The agent's words are left out if it had read a file that is hidden now."""
-    if visibility.hides_text("", task.origins):
+    if any([*task.answers, task.plan, *task.decisions]) and visibility.hides_text("", task.origins):
         task = task.without_the_agents_words()
     sections = [
         task.goal and f"An earlier request, in the user's words: {task.goal}",
         task.plan and f"The plan that the user accepted, in outline:\n{task.plan}",
         *(f"The user decided: {decision}" for decision in task.decisions),
         *_exchanges(task),
+        "Some of the agent's answers are left out, since they may quote a hidden file." * task.is_withheld,
     ]
     return [visibility.screened(section) for section in sections if section]
 

@@ -6,14 +6,13 @@ NEAR_LINES = 1  # a sentence may be wrapped
 MAX_LINES_TO_HEADING = 60
 
 _RECORD = re.compile(
-    r"(?<![a-z])(?:adrs?|archived?|audits?|changesets?|decisions?|deprecat\w+|migrat\w+|plan(?:s|ning)?|postmortems?"
-    r"|proposals?|reports?|research|retro\w*|reviews?|rf[cd]s?|specs?|stories|tasks?|todos?|upgrad\w+"
-    r"|blog|posts|roadmap|parked|skills|thoughts)(?![a-z])|\d{4}-\d\d"
+    r"(?:^|[/._-])(?:adrs?|archived?|audits?|blog|changesets?|decisions|plan(?:s|ning)?|postmortems|posts|proposals"
+    r"|reports|research|reviews|rf[cd]s?|skills|specs|stories|tasks|thoughts|todos?)/"
+    r"|(?<![a-z])(?:deprecations|migrating|migration.guide|parked|roadmap|upgrad(?:e|ing)|[_-]plan\.)|\d{4}-\d\d"
 )
 _PAST = re.compile(
-    r"\b(?:no longer|removed?|removal|renamed?|deprecated|previous(?:ly)?|former(?:ly)?|instead of|replace[sd]|used to"
-    r"|was|were|old|legacy|deleted?|dropped|superseded|migrat\w+|upgrad\w+|breaking|do not|don't|never"
-    r"|versionchanged)\b|→|->|~~",
+    r"\b(?:no longer|removed|removal|renamed|deprecated|previously|formerly|instead of|replaced|used to be|legacy"
+    r"|deleted|dropped|superseded|migrating|upgrading|breaking|do not|don't|versionchanged)\b|` (?:→|->) `|~~",
     re.IGNORECASE,
 )
 
