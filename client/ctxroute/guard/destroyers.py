@@ -30,6 +30,7 @@ _TABLE = {
         "prisma": rf"migrate reset|--force-reset|--accept-data-loss|{_SQL}",
         "drizzle-kit": r"push\S* .. --force",
         "rails rake": r"db:(?:drop|reset|purge|truncate_all|migrate:reset|schema:load|seed:replant)\S*|VERSION=0",
+        "rails": r"runner .. \S*\.(?:destroy|delete)_all",
         "manage.py django-admin": r"flush|reset_db|reset_schema|migrate \w+ zero",
         "alembic flask": r"downgrade base",
         "artisan": r"migrate:(?:fresh|refresh|reset)|db:wipe",
@@ -48,10 +49,14 @@ _TABLE = {
         "firebase": r"firestore:delete|database:remove",
         "bq": rf"rm|{_SQL}",
         "npm pnpm yarn bun make just task": _TASK,
+        "mvn mvnw gradle gradlew": r"flyway:?clean|liquibase:?dropAll",
+        "python python3 node ruby": r"-[ce] .. \S*(?:drop_all|dropDatabase|flushall|flushdb)\(\S*",
+        "curl": r"-X ?DELETE .. \S*:9200/[^\s/]+",
     },
     "destroy-volume": {
         "docker podman docker-compose podman-compose": (
-            r"(?:down|system prune) .. (?:-v|--volumes)|volume (?:rm|remove|prune)|compose .. rm .. -[sf]*v[sf]*"
+            r"(?:down|system prune) .. (?:-v|--volumes)|volume (?:rm|remove|prune)|system reset"
+            r"|compose .. rm .. -[sf]*v[sf]*"
         ),
         "lvremove vgremove": r"\S+",
         "zfs zpool": r"destroy",
@@ -67,7 +72,8 @@ _TABLE = {
         "helm": r"uninstall|delete",
         "kind k3d minikube eksctl kops": r"delete",
         "aws": r"s3 (?:rb|rm|sync .. --delete)|(?:delete|terminate|purge)-(?!message|tag)\S+|schedule-key-deletion",
-        "gcloud gsutil az doctl hcloud linode-cli rclone mc": r"delete|delete-batch|rm|rb|purge",
+        "gcloud gsutil az doctl hcloud linode-cli mc": r"delete|delete-batch|rm|rb|rsync .. -d",
+        "rclone": r"delete|purge|sync",
         "heroku": r"(?:apps|addons):destroy",
         "fly flyctl": r"destroy|(?:apps?|volumes?|vol) delete",
         "vercel netlify railway": rf"^(?:{_DELETE})|(?:projects?|domains?|volume) (?:{_DELETE})|sites:delete",

@@ -77,13 +77,18 @@ def effects_in(commands: Sequence[Command]) -> Iterator[tuple[Effect, Command]]:
         assert command
         if command.program == "find":
             listings[f"{''.join(command.words[1:2])}/{UNKNOWN}"] = command
-        elif command.words[:2] == ("git", "ls-files") and {"-o", "--others", "-m", "--modified"} & {*command.words}:
+        elif command.words[:2] in (("git", "ls-files"), ("git", "status")) or _lists_all(command):
             listings[UNKNOWN] = Command(("find", ".", "-name", "[!.]*"), command.cwd)
         for effect in _effects_of(command, following):
-            if effect.change in (Change.DELETE, Change.WIPE) and (find := listings.get(effect.path)):
+            find = listings.get(effect.path) if command.is_piped or effect.path != UNKNOWN else None
+            if effect.change in (Change.DELETE, Change.WIPE) and find:
                 yield from ((each, command) for each in _find([*find.words[1:], "-delete"]))
             else:
                 yield effect, command
+
+
+def _lists_all(command: Command) -> bool:
+    return command.program == "ls" and all(word.startswith("-") for word in command.words[1:])
 
 
 def _effects_of(command: Command, following: Command | None) -> Iterator[Effect]:

@@ -20,11 +20,12 @@ from ctxroute.text.shell import DOWNLOAD, UNKNOWN, absolute
 MAX_MATCHES = 2000  # of one pattern
 MAX_FOLDERS = 400  # that are looked into below one path
 
-# These are asked about without a look, so that nothing hangs on what this process may list.
+# These are asked about even where they seem empty: macOS may let the agent's shell see more than the daemon.
 _PERSONAL = frozenset(
     """documents desktop downloads pictures photos music movies videos dropbox library .aws .azure .claude .claude.json
     .codex .config .docker .gitconfig .gnupg .kube .local .password-store""".split()
 )
+_SHARED_WITH_PROGRAMS = frozenset({"library", ".config", ".docker", ".local"})
 _SERVERS_DATA = tuple(f"/var/lib/{name}/" for name in "docker mysql mongodb postgresql redis".split())
 
 
@@ -103,6 +104,8 @@ def _outside_git(pattern: str, paths: list[str], effect: Effect, root: Path | No
     if is_clutter_anywhere(pattern.removeprefix(home)):
         return None
     if pattern in ("/", home) or (top in _PERSONAL and rest in ("", "*")) or f"{pattern}/".startswith(_SERVERS_DATA):
+        return "personal-files"
+    if top in _PERSONAL - _SHARED_WITH_PROGRAMS and not _matches(pattern):
         return "personal-files"
     # Programs keep their state in hidden folders and outside home, and one such file is seldom missed.
     is_programs = top[:1] in ("", ".") and top not in _PERSONAL

@@ -15,6 +15,8 @@ from ctxroute.guard.worth import is_clutter, is_precious
 from ctxroute.text.programs import git_words
 from ctxroute.text.shell import UNKNOWN, Command, absolute
 
+MAX_BRANCHES = 20
+
 _VALUED = "-e --exclude -o --push-option -m --message -b -B -s --source"
 
 
@@ -144,8 +146,12 @@ def _branch(call: _Call) -> Violation | None:
     given = call.given
     repository = call.repository
     if not (given.has("-D") or (given.has("-d --delete") and given.has("-f --force"))) or given.has("-r --remotes"):
+        repository.progress.has_listed_branches = not (given.operands or given.has("--merged -v"))
         return None
     names = [name for name in given.operands if UNKNOWN not in name and name not in repository.progress.kept_branches]
+    if UNKNOWN in given.operands and repository.progress.has_listed_branches:
+        rows = repository.ask("for-each-ref", "--format=%(HEAD)%(refname:short)", "refs/heads").split("\n")
+        names = [row.strip() for row in rows if row[:1] == " " and row.strip() not in ("main", "master")][:MAX_BRANCHES]
     others = ["--not", "--remotes", "--tags", *(f"--exclude={name}" for name in names), "--branches"]
     for name in names:
         # One whose upstream has gone was pushed, and merged by squashing as a rule.

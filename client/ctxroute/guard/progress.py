@@ -20,6 +20,7 @@ class Progress:
     committed: Share = Share.NONE
     stashed: Share = Share.NONE
     applied: set[int] = field(default_factory=set)  # stashes, by number
+    has_listed_branches: bool = False  # all of them, and not just those that are merged or gone
     kept_branches: set[str] = field(default_factory=set)  # merged or pushed
 
     @property
