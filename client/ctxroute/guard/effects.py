@@ -77,7 +77,7 @@ def effects_in(commands: Sequence[Command]) -> Iterator[tuple[Effect, Command]]:
         assert command
         if command.program == "find":
             listings[f"{''.join(command.words[1:2])}/{UNKNOWN}"] = command
-        elif command.words[:2] in (("git", "ls-files"), ("git", "status")) or _lists_all(command):
+        elif _lists_all(command):
             listings[UNKNOWN] = Command(("find", ".", "-name", "[!.]*"), command.cwd)
         for effect in _effects_of(command, following):
             find = listings.get(effect.path) if command.is_piped or effect.path != UNKNOWN else None
@@ -88,7 +88,8 @@ def effects_in(commands: Sequence[Command]) -> Iterator[tuple[Effect, Command]]:
 
 
 def _lists_all(command: Command) -> bool:
-    return command.program == "ls" and all(word.startswith("-") for word in command.words[1:])
+    """Whether it names the folder's files, with no pattern to choose among them."""
+    return tuple(word for word in command.words if word[:1] != "-") in (("ls",), ("git", "ls-files"), ("git", "status"))
 
 
 def _effects_of(command: Command, following: Command | None) -> Iterator[Effect]:
