@@ -93,6 +93,8 @@ def _lists_all(command: Command) -> bool:
 
 
 def _effects_of(command: Command, following: Command | None) -> Iterator[Effect]:
+    if command.program in ("npx", "pnpx", "bunx") and "rimraf" in command.words:
+        command = Command(command.words[command.words.index("rimraf") :], command.cwd)
     program = "mkfs" if command.program.startswith(("mkfs.", "newfs")) else command.program
     if program == "find":
         yield from _find(command.words[1:])
