@@ -40,6 +40,8 @@ def test_the_handler_is_sent_and_the_urls_values_are_not_repeated(harness, root)
     "prompt",
     [
         "see https://example.com/blog/orders",
+        "GET https://api.example.com/orders returns 403",
+        "add a comment on coupons to the db config",
         "it is in /home/me/orders",
         "and/or orders",
         "GET /nothing/known",

@@ -2,12 +2,14 @@
 
 import json
 import random
+import time
 
 import pytest
 
 from ctxroute.errors import CtxrouteError
 from ctxrouted.engine import references as module
-from ctxrouted.engine.references import listing, references
+from ctxrouted.engine.reference_listing import listing
+from ctxrouted.engine.references import references
 from support.webshop import WEBSHOP
 
 NAMES = "user User users user_id userId _user user2 where t a_b A get_it getIt HTTPError x1 über".split()
@@ -61,7 +63,7 @@ def test_what_is_cut_or_not_searched_is_said(harness, sandbox, monkeypatch):
     view = harness.loaded(sandbox.repository(files | {"hidden.gen.ts": "// @generated\nother();\n"})).view()
     text = listing(references(view, "pay"), with_text=2, room=150)
     assert text.startswith(
-        "pay stands on 60 lines of 20 indexed files; it is also in generated or minified files: api.gen.ts; "
+        "pay stands on 60 lines of 20 indexed files; it is also in generated, minified or broken files: api.gen.ts; "
         "files of over 1 MB were not searched: big.py.\nuse0.py:1 (call)\tpay()\n"
     )
     assert "use0.py:3\nuse1.py:1,2,3\n" in text
@@ -77,7 +79,7 @@ def test_a_hidden_generated_file_is_not_named(harness, sandbox):
     assert references(harness.loaded(root).view(), "pay").summary == "pay stands on 1 line of 1 indexed file."
 
 
-@pytest.mark.parametrize("symbol", ["", " ", "a.", "x" * 500, "a\nb"])
+@pytest.mark.parametrize("symbol", ["", " ", "x" * 500, "a\nb"])
 def test_what_is_no_name_is_refused(harness, sandbox, symbol):
     with pytest.raises(CtxrouteError, match="give one name"):
         references(harness.loaded(sandbox.repository({"a.py": "x\n"})).view(), symbol)
@@ -103,8 +105,34 @@ def test_a_changed_signature_lists_uses_that_are_no_calls(harness, sandbox):
     ) in talk.edit("server/auth.py", "(token)", "(token, scope)")
 
 
-def test_a_changed_signature_says_when_its_list_is_not_all(harness, sandbox):
-    files = {f"other{number}.py": "def save(a):\n    pass\n\n\nsave(1)\n" for number in range(30)}
-    files |= {"store.py": "def save(a):\n    pass\n", "user.py": "import store\n\nstore.save(1)\n"}
-    context = harness.talk(sandbox.repository(files)).edit("store.py", "(a)", "(a, b)")
-    assert "callers: user.py:3\nNot all: 30 other files may mean this or another `save`." in context
+@pytest.mark.parametrize(
+    ("views", "expected"),
+    [
+        (2, "callers: report.py:2, view0.erb:1, view1.erb:1\nNot all: it is also in generated, minified or broken"),
+        (30, "callers: report.py:2\nNot all: "),
+        (30, "30 other files may mean this or another `total`; 1 file with another `total` left out."),
+    ],
+)
+def test_a_changed_signature_says_when_its_list_is_not_all(harness, sandbox, views, expected):
+    files = {f"view{number}.erb": "<%= basket.total(1) %>\n" for number in range(views)}
+    files |= {"cart.py": "def total(a):\n    pass\n", "order.py": "def total():\n    pass\n"}
+    files |= {"report.py": "import cart\ntotal = cart.total(1)\n", "api.py": "# @generated\ntotal(1)\n"}
+    assert expected in harness.talk(sandbox.repository(files)).edit("cart.py", "(a)", "(a, b)")
+
+
+def test_a_ruby_predicate_has_callers(harness, sandbox):
+    talk = harness.talk(sandbox.repository({"user.rb": "def admin?(a)\n  1\nend\n", "nav.erb": "<% admin?(1) %>\n"}))
+    assert "callers: nav.erb:1" in talk.edit("user.rb", "(a)", "(a, b)")
+
+
+def test_a_dotted_string_is_sought_whole(harness, sandbox):
+    view = harness.loaded(sandbox.repository(WEBSHOP)).view()
+    assert places(references(view, "checkout.confirm")) == [("web/src/Step.vue", 3, "use")]
+    assert not references(view, '"auth.current_user"').places
+
+
+def test_a_long_list_of_one_name_is_quick(harness, sandbox):
+    view = harness.loaded(sandbox.repository({"table.c": "void *a[] = {\n" + "NULL,\n" * 5000 + "};\n"})).view()
+    start = time.thread_time()
+    assert len(references(view, "NULL").places) == 5000
+    assert time.thread_time() - start < 3

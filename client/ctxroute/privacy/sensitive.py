@@ -40,7 +40,7 @@ _GOOGLE_KEYS = ("service-account", "service_account", "serviceaccount", "client_
 _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 _ENV_STARTS = (".env.", ".env-", ".env_", ".envrc.", ".dev.vars")
 _TEMPLATES = frozenset({"dist", "example", "examples", "sample", "template", "tmpl", "tpl"})
-_MAY_BE_SETTINGS = (None, "bash", "elixir", "hcl", "lua", "sql", "template")
+_MAY_BE_SETTINGS = (None, "bash", "dart", "elixir", "hcl", "lua", "notebook", "sql", "template")
 _COPIES = frozenset({"backup", "bak", "local", "old", "orig", "save", "swp", "tmp"})
 
 

@@ -223,7 +223,8 @@ class Visibility:
 
     @cached_property
     def _let_in(self) -> tuple[str, ...]:
-        return folders_let_in(self.root)
+        """Only those whose content git ignores as a whole. A list of what to keep names other folders too."""
+        return tuple(folder for folder in folders_let_in(self.root) if self._git.excludes(f"{folder}any/"))
 
     @cached_property
     def _git(self) -> GitIgnore:

@@ -3,6 +3,7 @@
 import json
 import re
 
+LINES_COUNTED = "a notebook's lines are counted in its cells' source"
 HEADING = re.compile(r"# %% (cell \d+) \[(\w+)\]")
 
 

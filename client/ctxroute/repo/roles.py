@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from ctxroute.repo.file_types import Content, file_type
+from ctxroute.repo.locales import locale_of
 
 
 class Role(IntEnum):
@@ -38,18 +39,9 @@ _FOLDER_ROLES = {
 }
 _SOURCE_FOLDER_ABOVE_DIST = re.compile(r"(?:^|/)(?:src|source|lib)/(?:.*/)?dist(?:/|$)")
 _MIGRATION = re.compile(
-    r"(?:^|/)(?:\w*migrat(?:e|ions?)|versions|drizzle)/(?:.*/)?(?:v\d[\d._]*_|\d{3}[^/]*[_-]|[0-9a-f]{12}_)[^/]*(?:/[^/]+)?$"
+    r"(?:^|/)(?:\w*migrat(?:e|ions?)|alembic|drizzle)/(?:.*/)?"
+    r"(?:v\d[\d._]*_|\d\d[^/]*[_-]|[0-9a-f]{12}_|\d{8})[^/]*(?:/[^/]+)?$"
 )
-_LOCALES = """af ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl he hi hr hu hy id is it ja ka kk km
-    ko ku lt lv mk ml mn ms nb ne nl nn no pl pt ro ru si sk sl sq sr sv sw ta te th tl tr uk ur uz vi zh""".split()
-_LOCALE = rf"({'|'.join(_LOCALES)})(?:[_-]r?[a-z]{{2}}|[_-](?:han[st]|latn|cyrl|419|(?:in)?formal)){{0,2}}"
-_LABELS_AS_CODE = re.compile(rf"(?:^|/)(?:locales?|i18n|l10n|langs?|languages|translations?)/{_LOCALE}(?:/.+)?\.\w+$")
-_LABELS_AS_DATA = re.compile(
-    r"(?:^|/)(?:_?locales?|i18n|l10n|langs?|languages|translations?|messages|res(?=/values-))(?=[/_])"
-    rf".*?(?<![a-z]){_LOCALE}(?:/.+)?\.\w+$"
-)
-_LABEL_FILES = dict.fromkeys(("php", "js", "ts"), _LABELS_AS_CODE)
-_LABEL_FILES |= dict.fromkeys(("json", "yml", "yaml", "toml", "arb", "properties", "xml"), _LABELS_AS_DATA)
 # Below these, folders spell a package's name (com/example), which says nothing of the file's role.
 _PACKAGE_ROOTS = re.compile(r"(?<=src/main/)(java|kotlin|scala)/.*")
 
@@ -63,13 +55,6 @@ def is_noise(path: str) -> bool:
         or not DEPENDENCY_FOLDERS.isdisjoint(_folders(folder))
         or (_is_built(folder) and name.endswith((".js", ".mjs", ".cjs", ".css", ".d.ts")))
     )
-
-
-def locale_of(path: str) -> str | None:
-    """The language of a file that holds labels by key, such as `de` for config/locales/de.yml."""
-    pattern = _LABEL_FILES.get(path.rpartition(".")[2])
-    found = pattern.search(path.lower()) if pattern else None
-    return found[1] if found else "en" if path.endswith("/values/strings.xml") else None
 
 
 def role_of(path: str, is_code: bool = False) -> Role:
@@ -100,7 +85,7 @@ def role_of(path: str, is_code: bool = False) -> Role:
 
 @lru_cache(maxsize=1024)
 def _may_hold_migrations(folder: str) -> bool:
-    return any(word in folder.lower() for word in ("migrat", "versions", "drizzle"))
+    return any(word in folder.lower() for word in ("migrat", "alembic", "drizzle"))
 
 
 def _is_built(folder: str) -> bool:

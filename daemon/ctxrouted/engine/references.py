@@ -8,6 +8,7 @@ from enum import StrEnum
 from ctxroute.errors import CtxrouteError
 from ctxroute.privacy.redact import redact
 from ctxroute.repo.file_types import CODE_LANGUAGES, Content, file_type
+from ctxroute.repo.notebooks import LINES_COUNTED
 from ctxroute.repo.roles import Role
 from ctxroute.repo.sources import MAX_BYTES, Reader, decode, is_binary
 from ctxroute.storage import stamp
@@ -18,16 +19,17 @@ from ctxrouted.engine.facts.wording import caveats_of, clipped, counted
 from ctxrouted.engine.view import View
 from ctxrouted.index.document import Line
 from ctxrouted.index.keys import Field, keys_of
+from ctxrouted.index.syntax.records import IMPORT_LINE
 
 MAX_NAME_CHARS = 200
 MAX_FILES = 10_000  # that are read for one name
 MAX_SKIPPED = 500  # of the files that are not indexed, likewise
+MAX_IMPORT_LINES = 30
 MAX_NAMED = 8  # files in one remark
 
-_IMPORT = re.compile(
-    r"\s*(?:import\b|from \S+ import\b|(?:pub )?use |using |alias |#include|export .*\bfrom\b|.*\brequire\()"
-)
+_REEXPORT = re.compile(r"\s*export .*\bfrom\b|.*\brequire\(")
 _LIST_ITEM = re.compile(r"\s*(?:type )?\w+(?: as \w+)?(?:, \w+)*,?$")
+_DEFINED_AND_USED = (Field.DEFINES, Field.REFERS)
 
 
 class Label(StrEnum):
@@ -68,12 +70,15 @@ class References:
         files = len({place.path for place in self.places})
         name = redact(printable(self.name))
         total = f"{name} stands on {counted(len(self.places), 'line')} of {counted(files, 'indexed file')}"
-        return "; ".join([total if files else f"No indexed file has the word {name}", *self.caveats]) + "."
+        notes = [LINES_COUNTED] if any(place.hit.file.language == "notebook" for place in self.places) else []
+        return "; ".join([total if files else f"No indexed file has {name}", *self.caveats, *notes]) + "."
 
 
 def references(view: View, symbol: str) -> References:
-    """By name alone: `Cart.total` finds every `total`."""
-    name = re.split(r"::|->|[.#]", symbol.strip().strip("`").removesuffix("()"))[-1]
+    """`Cart.total` finds every `total`, if the project defines one. In quotes, it finds only itself."""
+    written = symbol.strip().strip("`").removesuffix("()")
+    last = re.split(r"::|->|[.#]", written)[-1]
+    name = last if view.definers(last) else written.strip("\"'")
     if not 0 < len(name) <= MAX_NAME_CHARS or "\n" in name:
         raise CtxrouteError(
             f"give one name of at most {MAX_NAME_CHARS} characters, such as apply_discount or Cart.total"
@@ -83,19 +88,23 @@ def references(view: View, symbol: str) -> References:
     places = [place for hit in found.hits for place in labelled(hit, name)]
     order = list(Label)
     places.sort(key=lambda place: order.index(place.label))
-    return References(name, places, [*caveats_of(found, view.is_current), *_outside_the_index(view, name)])
+    caveats = [*caveats_of(found, view.is_current), *unindexed_holders(view, name), *_unsearched(view)]
+    return References(name, places, caveats)
 
 
 def labelled(hit: Hit, name: str) -> Iterator[Reference]:
     file = hit.file
-    (key,) = keys_of(Field.DEFINES, [name]).tolist()
     is_code = file.language in CODE_LANGUAGES or file_type(file.path).content == Content.CODE
     is_test = file.role == Role.TEST
-    defined = set(file.document.lines_of(key).tolist())
+    defined, used = (set(file.document.lines_of(keys_of(field, [name])[0]).tolist()) for field in _DEFINED_AND_USED)
     for number in hit.numbers:
         if not is_code:
             label = Label.TEXT
-        elif number - 1 in defined:
+        elif (
+            number - 1 in defined
+            and number - 1 not in used
+            and f".{name}" not in hit.lines[number - 1].partition("=")[2]
+        ):
             label = Label.DEFINITION
         elif file.document.flags[number - 1] == Line.COMMENT:
             label = Label.COMMENT
@@ -108,43 +117,18 @@ def labelled(hit: Hit, name: str) -> Iterator[Reference]:
         yield Reference(hit, number, label)
 
 
-def listing(found: References, with_text: int, room: int) -> str:
-    """The first places with their text, then a row of line numbers for each file, as far as `room` characters allow."""
-    shown = found.places[:with_text]
-    rows = [f"{_shown(each.path)}:{each.line} ({each.label})\t{each.text(found.name)}" for each in shown]
-    rest = lines_by_file(found.places[with_text:])
-    rows += ["The other lines, by file:"] * bool(rest)
-    room -= sum(map(len, rows))
-    for path, numbers in list(rest.items()):
-        row = f"{_shown(path)}:{','.join(map(str, numbers))}"
-        if len(row) < room:
-            room -= len(row) + 1
-            rows.append(row)
-            del rest[path]
-    if rest:
-        cut = f"{counted(sum(map(len, rest.values())), 'line')} in {counted(len(rest), 'file')}"
-        rows.append(f"Cut for length: {cut}. `ctxroute graph callers` lists all.")
-    return "\n".join([found.summary, *rows])
-
-
-def lines_by_file(places: list[Reference]) -> dict[str, list[int]]:
-    lines: dict[str, list[int]] = {}
-    for place in places:
-        lines.setdefault(place.path, []).append(place.line)
-    return {path: sorted(numbers) for path, numbers in lines.items()}
-
-
-def _shown(path: str) -> str:
+def shown_path(path: str) -> str:
     return redact(printable(path))
 
 
 def _is_import(lines: list[str], number: int) -> bool:
     """Also in a list of names that an import spreads over several lines."""
-    while number > 1 and _LIST_ITEM.match(lines[number - 1][:200]) and not _IMPORT.match(lines[number - 1]):
-        number -= 1
-        if lines[number - 1].endswith(("{", "(")):
+    for line in reversed(lines[max(number - MAX_IMPORT_LINES, 0) : number]):
+        if IMPORT_LINE.match(line) or _REEXPORT.match(line[:200]):
+            return line is lines[number - 1] or line.endswith(("{", "("))
+        if not _LIST_ITEM.match(line[:200]):
             break
-    return bool(_IMPORT.match(lines[number - 1][:200]))
+    return False
 
 
 def _with_tags(finder: Finder, found: Occurrences, name: str, view: View) -> Occurrences:
@@ -160,15 +144,18 @@ def _with_tags(finder: Finder, found: Occurrences, name: str, view: View) -> Occ
     return replace(found, hits=tuple(hits.values()))
 
 
-def _outside_the_index(view: View, name: str) -> Iterator[str]:
-    """Generated code breaks the build as any other does."""
-    skipped = view.skipped()
-    large = [path for path in skipped if (stamp(view.root / path) or (0, 0))[1] > MAX_BYTES]
+def unindexed_holders(view: View, name: str) -> Iterator[str]:
+    """A remark on the files that have the name and are not indexed. Generated code breaks the build as any does."""
     reader = Reader(view.root)
-    texts = ((path, decode(reader.read_any(path) or b"")) for path in skipped[:MAX_SKIPPED])
+    texts = ((path, decode(reader.read_raw(path) or b"")) for path in view.skipped()[:MAX_SKIPPED])
     if holding := [path for path, text in texts if holds(text, name) and not is_binary(path, text)]:
-        yield f"it is also in generated or minified files: {_some(holding)}"
-    if large:
+        yield f"it is also in generated, minified or broken files: {_some(holding)}"
+
+
+def _unsearched(view: View) -> Iterator[str]:
+    skipped = view.skipped()
+    texts = (path for path in skipped if file_type(path).content != Content.OTHER or file_type(path).language)
+    if large := [path for path in texts if (stamp(view.root / path) or (0, 0))[1] > MAX_BYTES]:
         yield f"files of over {MAX_BYTES // 10**6} MB were not searched: {_some(large)}"
     if len(skipped) > MAX_SKIPPED:
         yield f"{counted(len(skipped) - MAX_SKIPPED, 'generated or binary file')} not searched"
@@ -176,4 +163,4 @@ def _outside_the_index(view: View, name: str) -> Iterator[str]:
 
 def _some(paths: list[str]) -> str:
     more = f" and {len(paths) - MAX_NAMED} more" if len(paths) > MAX_NAMED else ""
-    return ", ".join(map(_shown, paths[:MAX_NAMED])) + more
+    return ", ".join(map(shown_path, paths[:MAX_NAMED])) + more

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ctxroute.text.wrapper import printable, wrap
 from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.facts.occurrences import Finder, Occurrences
 from ctxrouted.engine.facts.wording import MAX_NUMBERS, caveats_of, counted, row_of
-from ctxrouted.engine.references import Label, labelled
+from ctxrouted.engine.references import Label, labelled, unindexed_holders
 from ctxrouted.engine.routing import audience_of
 from ctxrouted.engine.view import View
 from ctxrouted.handlers.base import Handler
@@ -23,7 +24,7 @@ from ctxrouted.memory.seen import marker
 
 MAX_FUNCTIONS = 2
 MAX_FILES = 40  # that are read for one name
-MAX_STRANGERS = 8  # files not known to use this one, that are listed though the name has other definitions
+MAX_STRANGERS = 20  # files not known to use this one, that are listed though the name has other definitions
 MAX_CHARS = 1500  # of the places of one name
 CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "init")
 
@@ -70,7 +71,7 @@ def _signatures(document: Document, data: bytes) -> dict[str, set[str]]:
     lines, signatures = split_lines(decode(data)), dict[str, set[str]]()
     symbols = document.all_symbols()
     for symbol in symbols:
-        if symbol.kind == "function" and symbol.name.isidentifier():
+        if symbol.kind == "function" and symbol.name.rstrip("?!").isidentifier():
             name = symbols[symbol.parent].name if symbol.name in CONSTRUCTORS and symbol.parent >= 0 else symbol.name
             text = "\n".join(lines[symbol.line - 1 : symbol.body])
             if symbol.body == symbol.end:  # the body is on the same line
@@ -89,15 +90,20 @@ def _unopened(context: EventContext, view: View, edited: File, name: str) -> str
         has_opened = context.conversation.has_opened
         return finder.find(name, limit, lambda file: file != edited and is_wanted(file) and not has_opened(file.path))
 
-    found = find(lambda _: True, MAX_STRANGERS if namesakes else MAX_FILES)
-    notes = []
+    def may_mean_ours(file: File) -> bool:
+        return file in dependents or file not in namesakes
+
+    found = find(may_mean_ours, MAX_STRANGERS if namesakes else MAX_FILES)
+    notes = list(unindexed_holders(view, name))
     if namesakes and found.unread:
         found = find(dependents.__contains__, MAX_FILES)
-        if strangers := find(lambda file: file not in dependents, 0).unread:
+        if strangers := find(lambda file: file not in dependents and may_mean_ours(file), 0).unread:
             notes.append(f"{counted(strangers, 'other file')} may mean this or another `{name}`")
     rows, cut = _rows(found, name, audience_of(view, context.conversation).prefix)
     notes += [*caveats_of(found, is_current=True), *[f"{counted(cut, 'file')} not listed"] * bool(cut)]
-    if rows and notes:
+    if rows and (others := len(namesakes - dependents)):
+        notes.append(f"{counted(others, 'file')} with another `{name}` left out")
+    if notes:
         rows.append(f"Not all: {'; '.join(notes)}. `ctxroute graph callers {name}` lists them.")
     return "\n".join(rows)
 
@@ -107,7 +113,7 @@ def _rows(found: Occurrences, name: str, prefix: str) -> tuple[list[str], int]:
     groups: dict[str, list[str]] = {"callers": [], "tests": [], "mentions": []}
     room = MAX_CHARS
     for hit in found.hits:
-        labels = {place.label for place in labelled(hit, name)}
+        labels = {place.label for place in islice(labelled(hit, name), MAX_NUMBERS)}
         group = "tests" if Label.TEST in labels else "callers" if labels - {Label.TEXT, Label.COMMENT} else "mentions"
         entry = row_of(hit, prefix, MAX_NUMBERS)
         if labels != {Label.DEFINITION}:

@@ -12,7 +12,7 @@ from typing import Any
 from ctxroute.config.settings import load_settings
 from ctxroute.repo.git import uncommitted
 from ctxroute.storage import Stamp, stamp
-from ctxrouted.index.dialects import Chosen
+from ctxrouted.index.dialects import Overrides
 from ctxrouted.index.history import Historian
 from ctxrouted.index.links import Linker
 from ctxrouted.index.loader import File, IsPrivate, Loader
@@ -39,7 +39,7 @@ class Builder:
         self.parsed = 0
         self._loader = loader
         self._cancelled = cancelled
-        self.chosen: Chosen = ()
+        self.overrides: Overrides = ()
         self._linker = Linker()
         self._historian = Historian(root)
         self._swapping = threading.Lock()
@@ -49,8 +49,8 @@ class Builder:
         root = self.snapshot.root
         gone = self.listed.keys() - paths
         changed = [path for path in paths if path not in self.listed or self.listed[path] != stamp(f"{root}/{path}")]
-        before, self.chosen = self.chosen, load_settings(root).languages
-        changed = changed if before == self.chosen else paths
+        before, self.overrides = self.overrides, load_settings(root).languages
+        changed = changed if before == self.overrides else paths
         ignored = [file for path in gone if (file := self.snapshot.file(path)) and stamp(f"{root}/{path}")]
         self._loader.uncache(ignored)
         self.refresh(changed, gone, is_private)
@@ -61,7 +61,7 @@ class Builder:
         skipped = self.snapshot.skipped - {*gone, *paths}
         unread = set()
         progress = self.progress = Progress("parsing", 0, len(paths)) if paths else self.progress
-        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled, is_private, self.chosen):
+        for loaded in self._loader.load(self.snapshot.root, paths, self._cancelled, is_private, self.overrides):
             stamps[loaded.path] = loaded.stamp
             known = self.snapshot.file(loaded.path)
             if _version(known) != _version(loaded.file):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ctxroute.repo.file_types import Content, file_type
 from ctxrouted.index.headings import PROSE
 
-Chosen = Sequence[tuple[str, str]]  # the `languages` setting
+Overrides = Sequence[tuple[str, str]]  # the `languages` setting
 
 HEAD_BYTES = 20_000
 
@@ -25,10 +25,10 @@ _BY_INTERPRETER = {name.encode(): language for language, names in _INTERPRETERS.
 _OBJECTIVE_C = re.compile(rb"^(?:#import|@interface|@implementation|@protocol)\b", re.MULTILINE)
 
 
-def language_of(path: str, data: bytes, chosen: Chosen = ()) -> str:
+def language_of(path: str, data: bytes, overrides: Overrides = ()) -> str:
     """A language's name, `PROSE`, or the empty string for plain text."""
     lowered = path.lower()
-    for ending, language in chosen:
+    for ending, language in overrides:
         if lowered.endswith(ending.lower().removeprefix("*")):
             return language
     found = file_type(path)

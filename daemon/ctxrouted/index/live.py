@@ -96,7 +96,7 @@ class LiveIndex:
             seconds = min(seconds, 0.05)
         elif self._rules and self._rules.have_changed():
             self.rescan(rules_changed=True)
-        elif self.watcher.problem or load_settings(self.root).languages != self.builder.chosen:
+        elif self.watcher.problem or load_settings(self.root).languages != self.builder.overrides:
             self.rescan()
         with self._changed:
             self._changed.wait_for(lambda: self.is_current, deadline.within(seconds))

@@ -14,7 +14,7 @@ from ctxroute.repo.roles import Role, role_of
 from ctxroute.repo.sources import Reader, is_legible
 from ctxroute.storage import Stamp, stamp
 from ctxrouted.index.cache import Cache
-from ctxrouted.index.dialects import Chosen, language_of
+from ctxrouted.index.dialects import Overrides, language_of
 from ctxrouted.index.document import Document
 from ctxrouted.index.workers import Workers
 
@@ -63,16 +63,16 @@ class Loader:
         return self._format + digest + language.encode()
 
     def load(
-        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, chosen: Chosen
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, overrides: Overrides
     ) -> Iterator[Loaded]:
         """A few files are done in the caller's thread, so a save never waits for another project's first index."""
         ticket = object()
         self._under_way.add(ticket)
         try:
             if len(paths) <= BATCH_FILES:
-                yield from self._load_batch(root, paths, is_private, chosen)
+                yield from self._load_batch(root, paths, is_private, overrides)
             else:
-                yield from self._load_in_parallel(root, paths, cancelled, is_private, chosen)
+                yield from self._load_in_parallel(root, paths, cancelled, is_private, overrides)
         finally:
             self._under_way.remove(ticket)
             if not self._under_way:
@@ -98,26 +98,26 @@ class Loader:
         self.cache.close()
 
     def _load_in_parallel(
-        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, chosen: Chosen
+        self, root: Path, paths: list[str], cancelled: Callable[[], bool], is_private: IsPrivate, overrides: Overrides
     ) -> Iterator[Loaded]:
         pending: deque[Future[list[Loaded]]] = deque()
         for first in range(0, len(paths), BATCH_FILES):
             if cancelled():
                 return
             batch = paths[first : first + BATCH_FILES]
-            pending.append(self._threads.submit(self._load_batch, root, batch, is_private, chosen))
+            pending.append(self._threads.submit(self._load_batch, root, batch, is_private, overrides))
             if len(pending) > 4 * PARALLEL:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
-    def _load_batch(self, root: Path, paths: list[str], is_private: IsPrivate, chosen: Chosen) -> list[Loaded]:
+    def _load_batch(self, root: Path, paths: list[str], is_private: IsPrivate, overrides: Overrides) -> list[Loaded]:
         # Stamps come first: a write during the read then shows as a change next time.
         stamps = {path: stamp(f"{root}/{path}") for path in paths}
         reader = Reader(root)
         contents = {path: data for path in paths if (data := reader.read(path)) is not None}
         digests = {path: digest_of(data) for path, data in contents.items()}
-        languages = {path: language_of(path, data, chosen) for path, data in contents.items()}
+        languages = {path: language_of(path, data, overrides) for path, data in contents.items()}
         keys = {path: self.cache_key(digest, languages[path]) for path, digest in digests.items()}
         encoded = self.cache.get(list(keys.values()))
         jobs = {key: (contents[path], languages[path]) for path, key in keys.items() if key not in encoded}

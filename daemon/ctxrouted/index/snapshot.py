@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ctxroute.repo.roles import locale_of
+from ctxroute.repo.locales import locale_of
 from ctxrouted.arrays import Bools, Ints, resized
 from ctxrouted.index.graph import Graph
 from ctxrouted.index.history import History

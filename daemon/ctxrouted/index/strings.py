@@ -20,9 +20,9 @@ _KEY = re.compile(r"[A-Za-z_][\w-]*(?:[./:]+[A-Za-z_][\w-]*)+")
 IN_EVERY_URL = re.compile(r"api|v\d+")
 _HANDLER_WORDS = frozenset(
     """api controller controllers endpoint endpoints handler handlers live page pages resource resources route router
-    routers routes server urls views""".split()
+    routers routes urls views""".split()
 )
-_NAMELESS = _HANDLER_WORDS | {"", "app", "index", "init", "layout", "main", "mod", "src"}
+_NAMELESS = _HANDLER_WORDS | {"", "app", "index", "init", "layout", "main", "mod", "server", "src"}
 
 
 def strings_in(text: str, imports: Collection[str]) -> list[tuple[str, int]]:

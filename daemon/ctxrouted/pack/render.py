@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ctxroute.privacy.redact import redact, redact_lines
 from ctxroute.text.wrapper import place, printable, utf16_length
 from ctxrouted.index.document import Document, SpanColumn
-from ctxrouted.index.syntax.records import Symbol
+from ctxrouted.index.syntax.records import IMPORT_LINE, Symbol
 from ctxrouted.pack.plan import OUTLINE_CHARS, Part
 
 MAX_LINE_CHARS = 1500
@@ -15,10 +15,7 @@ MAX_SIGNATURE_LINES = 4
 MAX_NAMES = 3
 MIN_PIECE_CHARS = 1500  # less room than this is left empty, rather than have a file begin in it
 
-_IMPORT = re.compile(
-    r"\s*(?:$|import\b|from \S+ import\b|(?:pub )?use |using |#include|package |require|\} from "
-    r"|[\w\s,]*[,)]$|\"[^\"]*\"$)"
-)
+_IMPORT = re.compile(rf"{IMPORT_LINE.pattern}|\s*(?:$|package |\}} from |[\w\s,]*[,)]$|\"[^\"]*\"$)")
 
 Range = tuple[int, int]
 
@@ -80,7 +77,11 @@ def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list
 
 
 def pointers(parts: list[Part], prefix: str, is_alone: bool) -> list[Block]:
-    places = [redact(place(prefix + part.file.path, *part.pointer)) for part in parts if part.pointer]
+    places = [
+        redact(printable(path) if part.file.language == "notebook" else place(path, *part.pointer))
+        for part in parts
+        if part.pointer and (path := prefix + part.file.path)
+    ]
     return [Block(f"{'Likely' if is_alone else 'Also likely'}: {', '.join(places)}")] if places else []
 
 

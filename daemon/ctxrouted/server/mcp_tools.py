@@ -18,7 +18,8 @@ from ctxroute.text.wrapper import wrap
 from ctxrouted.engine import symbols
 from ctxrouted.engine.asked import code_of
 from ctxrouted.engine.project import Project
-from ctxrouted.engine.references import listing, references
+from ctxrouted.engine.reference_listing import listing
+from ctxrouted.engine.references import references
 from ctxrouted.engine.repo_map import repo_map
 from ctxrouted.handlers.continuity import handoff
 from ctxrouted.server.queries import InProject

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ctxroute.privacy.redact import redact
+from ctxroute.repo.notebooks import LINES_COUNTED
 from ctxroute.text.wrapper import printable
 from ctxrouted.engine.facts.occurrences import Hit, Occurrences
 from ctxrouted.memory.seen import line_hash
@@ -39,6 +40,7 @@ def block(finding: Finding, audience: Audience, is_current: bool, room: int) -> 
         return text if is_current and len(text) <= room else ""
     prefix = audience.prefix
     caveats = caveats_of(found, is_current)
+    caveats += [LINES_COUNTED] if any(hit.file.language == "notebook" for hit in found.hits) else []
     places = [(hit, number) for hit in found.hits for number in hit.numbers]
     is_legible = all(hit.file.is_legible for hit in found.hits)
     if is_legible and len(places) <= MAX_LINES_WITH_TEXT and not all(_has_line(audience, *place) for place in places):

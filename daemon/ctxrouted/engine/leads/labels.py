@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxroute.repo.roles import Role, locale_of
+from ctxroute.repo.locales import locale_of
+from ctxroute.repo.roles import Role
 from ctxroute.text.query import Query
 from ctxroute.text.terms import WORD, terms_in
 from ctxrouted.arrays import largest, sums
@@ -24,7 +25,7 @@ MAX_PROMPT_CHARS = 600
 MAX_CATALOGUES = 3
 MAX_LINES = 60  # of one, that are compared with the prompt
 MAX_KEYS = 2
-MAX_USERS = 4  # a label that more files show is no lead to any
+MAX_USERS = 6  # a label that more files show is no lead to any
 MAX_FILES_READ = 20
 
 _ENTRY = re.compile(
@@ -99,10 +100,12 @@ def _key_at(lines: list[str], index: int, path: str) -> list[str]:
 
 
 def _users(finder: Finder, entry: _Entry) -> list[tuple[str, int]]:
-    """Where code has the key. It may leave out the first parts, which its path or another of its lines then has."""
-    for start in range(len(entry.key)):
-        key = ".".join(entry.key[start:])
-        outer = set(terms_in(" ".join(entry.key[:start])))
+    """Where code has the key. It may put the file's name first, or leave out parts that it has elsewhere."""
+    namespace = entry.file.path.rpartition("/")[2].partition(".")[0]
+    forms = [([namespace, *entry.key], []), *((entry.key[at:], entry.key[:at]) for at in range(len(entry.key)))]
+    for inner, left_out in forms:
+        key = ".".join(inner)
+        outer = set(terms_in(" ".join(left_out)))
         written = re.compile(rf"[\"'`.:]{re.escape(key)}(?:[\"'`]|(?![\w.]| \w))")
         found = finder.find(key, MAX_FILES_READ, partial(_may_use, outer))
         places = [

@@ -15,7 +15,9 @@ from ctxrouted.rank.situation import Lead
 MAX_TABLES = 2
 MAX_SCHEMAS = 2
 
-_CUE = re.compile(r"\b(?:columns?|schema|migrations?|foreign key|database|db|index on|\w table ha(?:s|ve))\b", re.I)
+_CUE = re.compile(
+    r"\b(?:columns?|schema|migrations?|foreign key|index on|(?:db|database) table|table ha(?:s|ve))\b", re.I
+)
 _SCHEMA = re.compile(r"(?:schema|structure)\.(?:sql|prisma)$|(?:^|/)(?:db|database)/schema\.(?:rb|[jt]s)$")
 _SCHEMA_TERMS = keys_of(Field.STEM, terms_in("schema structure"))
 

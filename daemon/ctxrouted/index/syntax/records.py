@@ -1,7 +1,10 @@
 """What parsing finds in one file. Lines are 1-based and ranges inclusive."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
+
+IMPORT_LINE = re.compile(r"\s*(?:import\b|from \S+ import\b|(?:pub )?use |using (?!\(|var )|alias |#include|require)")
 
 
 class Symbol(NamedTuple):
