@@ -22,6 +22,7 @@ from ctxrouted.rank.situation import Lead
 from ctxrouted.rank.terms import rarity_of
 
 MAX_PROMPT_CHARS = 600
+MAX_WEIGHED = 60
 MAX_CATALOGUES = 3
 MAX_LINES = 60  # of one, that are compared with the prompt
 MAX_KEYS = 2
@@ -31,6 +32,7 @@ MAX_FILES_READ = 20
 _ENTRY = re.compile(
     r"""(\s*)(?:<string name=)?(?:"([^"]+)"|'([^']+)'|([\w.-]+))\s*(?:=>|[:=>])\s*(.*?)(?:</string>|[,;])?\s*$"""
 )
+_QUOTED = re.compile(r"[\"“「]([^\"”」\n]+)[\"”」]")
 _PLACEHOLDER = re.compile(r"%?\{+[^{}]*\}+|%\d?\$?[sd]|:[a-z]\w+|<[^<>]*>")
 _WIDGETS = "button label link tab menu heading title dialog modal page message banner toast field checkbox option"
 _AS_A_LABEL = r"[\"“'`「]{0}\W{{0,3}}[\"”'`」]|\b{0} (?:" + "|".join(_WIDGETS.split()) + r")\b|\bsays {0}\b"
@@ -47,7 +49,7 @@ def label_leads(view: View, query: Query) -> Iterator[Lead]:
     if not view.snapshot.facts["has_labels"].any():
         return
     text = query.text[:MAX_PROMPT_CHARS]
-    keys = keys_of(Field.TEXT, dict.fromkeys(terms_in(text))).tolist()
+    keys = keys_of(Field.TEXT, dict.fromkeys(terms_in(" ".join(_QUOTED.findall(text))) or terms_in(text))).tolist()
     entries = [entry for file in _catalogues(view, keys) for entry in _entries(view, file, keys, text)]
     entries.sort(key=lambda entry: -entry.words)
     finder = Finder(view)
@@ -67,8 +69,11 @@ def _catalogues(view: View, keys: list[int]) -> list[File]:
     rarity = rarity_of(sums(found.key, None, len(keys)), len(snapshot.files))
     merits = sums(found.slot, rarity[found.key], len(snapshot.files)) * snapshot.facts["has_labels"]
     merits *= np.where(snapshot.facts["role"] == Role.CONFIG, 1.5, 1)
-    best = [(file, merits[slot]) for slot in largest(merits, 4 * MAX_CATALOGUES) if (file := view.at(slot))]
-    return [file for file, _ in sorted(best, key=lambda pair: (-pair[1], len(pair[0].path)))[:MAX_CATALOGUES]]
+    best = [(file, merits[slot]) for slot in largest(merits, MAX_WEIGHED) if (file := view.at(slot))]
+    by_name: dict[str, File] = {}  # where each language has a folder, one of each name is enough
+    for file, _ in sorted(best, key=lambda pair: (-pair[1], len(pair[0].path))):
+        by_name.setdefault(file.path.rpartition("/")[2], file)
+    return list(by_name.values())[:MAX_CATALOGUES]
 
 
 def _entries(view: View, file: File, keys: list[int], prompt: str) -> Iterator[_Entry]:
