@@ -23,6 +23,7 @@ from ctxrouted.rank.terms import rarity_of
 
 MAX_PROMPT_CHARS = 600
 MAX_WEIGHED = 60
+MAX_COMPARED = 10
 MAX_CATALOGUES = 3
 MAX_LINES = 60  # of one, that are compared with the prompt
 MAX_KEYS = 2
@@ -63,7 +64,7 @@ def label_leads(view: View, query: Query) -> Iterator[Lead]:
 
 
 def _catalogues(view: View, keys: list[int]) -> list[File]:
-    """The files of labels that have most of the words. Keys are English in every language, so English wins a tie."""
+    """The files of labels with most of the words on one line. Keys are English in all, so English wins a tie."""
     snapshot = view.snapshot
     found = snapshot.postings.find(np.array(keys, np.uint32))
     rarity = rarity_of(sums(found.key, None, len(keys)), len(snapshot.files))
@@ -73,13 +74,19 @@ def _catalogues(view: View, keys: list[int]) -> list[File]:
     by_name: dict[str, File] = {}  # where each language has a folder, one of each name is enough
     for file, _ in sorted(best, key=lambda pair: (-pair[1], len(pair[0].path))):
         by_name.setdefault(file.path.rpartition("/")[2], file)
-    return list(by_name.values())[:MAX_CATALOGUES]
+    return sorted(islice(by_name.values(), MAX_COMPARED), key=lambda file: -max(_by_line(file, keys).values()))[
+        :MAX_CATALOGUES
+    ]
+
+
+def _by_line(file: File, keys: list[int]) -> Counter[int]:
+    return Counter(line for key in keys for line in file.document.lines_of(key).tolist())
 
 
 def _entries(view: View, file: File, keys: list[int], prompt: str) -> Iterator[_Entry]:
     """Those whose text the prompt holds: a short one only if the prompt uses it as a label."""
     lines = view.lines(file) if file.is_legible else []
-    counts = Counter(line for key in keys for line in file.document.lines_of(key).tolist() if lines)
+    counts = _by_line(file, keys if lines else [])
     spoken = f" {' '.join(WORD.findall(prompt))} "
     for index in sorted(counts, key=lambda index: (-counts[index], len(lines[index])))[:MAX_LINES]:
         entry = _ENTRY.match(lines[index][:500])
