@@ -57,7 +57,6 @@ def nearness_to(snapshot: Snapshot, seeds: Seeds) -> dict[str, Floats]:
         "uses_open": graph.used_by.step(around),
         "changed_with_open": snapshot.history.changed_with(around, 0.002),
         "changed_lately": activity["lately"],
-        "shares_strings_with_just_read": sharing_strings(snapshot, seeds.just_read),
         "shares_strings_with_open": sharing_strings(snapshot, seeds.open | seeds.meant),
     }
 

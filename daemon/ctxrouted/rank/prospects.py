@@ -12,7 +12,6 @@ from ctxroute.repo.roles import Role
 from ctxrouted.arrays import Floats, Ints, largest, resized
 from ctxrouted.index.loader import File
 from ctxrouted.index.snapshot import Snapshot
-from ctxrouted.index.strings import is_handler
 from ctxrouted.rank.manner import MANNER
 from ctxrouted.rank.match import IsHidden
 from ctxrouted.rank.nearness import FADING, Seeds, best_of, nearness_to
@@ -147,7 +146,7 @@ def _hits(rounds: tuple[Round, ...], paths: list[str], features: Features) -> Fe
 
 
 def _links(situation: Situation, paths: list[str]) -> Features:
-    """Whether a text that the agent has read gives the file's path, or a URL or a label in the request leads to it."""
+    """Whether a text that the agent has read gives the file's path."""
     age: dict[str, float] = {}
     order: dict[str, float] = {}
     among: dict[str, float] = {}
@@ -156,9 +155,7 @@ def _links(situation: Situation, paths: list[str]) -> Features:
             age.setdefault(path, ago)
             order.setdefault(path, place)
             among.setdefault(path, len(linked))
-    led = {path: order for lead in situation.trail.leads for order, (path, _) in enumerate(lead.places)}
     return {
-        "lead_order": _of(led, paths, np.nan),
         "link_age": _of(age, paths, np.nan),
         "link_order": _of(order, paths, np.nan),
         "link_among": _of(among, paths, np.nan),
@@ -200,12 +197,10 @@ def _own(snapshot: Snapshot, files: list[File], slots: Ints) -> Features:
     return {
         **{
             f"is_{each.name.lower()}": role == each
-            for each in (Role.SOURCE, Role.TEST, Role.DOC, Role.CONFIG, Role.CHANGELOG, Role.MIGRATION)
+            for each in (Role.SOURCE, Role.TEST, Role.DOC, Role.CONFIG, Role.CHANGELOG)
         },
         "chars": np.array([file.document.chars for file in files]),
         "depth": np.array([file.path.count("/") for file in files]),
-        "is_handler": np.array([is_handler(file.path) for file in files]),
-        "has_labels": snapshot.facts["has_labels"][slots],
         "is_dotted": np.array([file.path.startswith(".") for file in files]),
         "users": snapshot.graph.used_by.degrees(size)[slots],
         "dependencies": snapshot.graph.uses.degrees(size)[slots],
