@@ -21,9 +21,9 @@ _HOLDS_PARTS = ("apps", "cmd", "crates", "libs", "modules", "packages", "service
 _ENTRIES = [
     re.compile(rf"(?:^|/)(?:{names})\.\w+$", re.IGNORECASE)
     for names in (
-        r"main|__main__|manage|server|program|cli|(?<=config/)application|\w+application",
+        r"main|__main__|manage|server|program|cli|(?<!controllers/)(?<!javascript/)\w*application",
         r"routes?|router|urls|routes/(?:web|api)",
-        r"schema|structure|app|app/layout",
+        r"(?:db|prisma)/(?:schema|structure)|(?:^|src/|js/|app/|bootstrap/)app|app/layout",
         r"src/(?:index|lib)",
     )
 ]
