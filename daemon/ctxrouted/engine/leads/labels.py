@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ctxroute.repo.roles import Role, locale_of
+from ctxroute.repo.locales import locale_of
+from ctxroute.repo.roles import Role
 from ctxroute.text.query import Query
 from ctxroute.text.terms import WORD, terms_in
 from ctxrouted.arrays import largest, sums
@@ -21,15 +22,18 @@ from ctxrouted.rank.situation import Lead
 from ctxrouted.rank.terms import rarity_of
 
 MAX_PROMPT_CHARS = 600
+MAX_WEIGHED = 60
+MAX_COMPARED = 10
 MAX_CATALOGUES = 3
 MAX_LINES = 60  # of one, that are compared with the prompt
 MAX_KEYS = 2
-MAX_USERS = 4  # a label that more files show is no lead to any
+MAX_USERS = 6  # a label that more files show is no lead to any
 MAX_FILES_READ = 20
 
 _ENTRY = re.compile(
     r"""(\s*)(?:<string name=)?(?:"([^"]+)"|'([^']+)'|([\w.-]+))\s*(?:=>|[:=>])\s*(.*?)(?:</string>|[,;])?\s*$"""
 )
+_QUOTED = re.compile(r"[\"“「]([^\"”」\n]+)[\"”」]")
 _PLACEHOLDER = re.compile(r"%?\{+[^{}]*\}+|%\d?\$?[sd]|:[a-z]\w+|<[^<>]*>")
 _WIDGETS = "button label link tab menu heading title dialog modal page message banner toast field checkbox option"
 _AS_A_LABEL = r"[\"“'`「]{0}\W{{0,3}}[\"”'`」]|\b{0} (?:" + "|".join(_WIDGETS.split()) + r")\b|\bsays {0}\b"
@@ -46,7 +50,7 @@ def label_leads(view: View, query: Query) -> Iterator[Lead]:
     if not view.snapshot.facts["has_labels"].any():
         return
     text = query.text[:MAX_PROMPT_CHARS]
-    keys = keys_of(Field.TEXT, dict.fromkeys(terms_in(text))).tolist()
+    keys = keys_of(Field.TEXT, dict.fromkeys(terms_in(" ".join(_QUOTED.findall(text))) or terms_in(text))).tolist()
     entries = [entry for file in _catalogues(view, keys) for entry in _entries(view, file, keys, text)]
     entries.sort(key=lambda entry: -entry.words)
     finder = Finder(view)
@@ -60,20 +64,29 @@ def label_leads(view: View, query: Query) -> Iterator[Lead]:
 
 
 def _catalogues(view: View, keys: list[int]) -> list[File]:
-    """The files of labels that have most of the words. Keys are English in every language, so English wins a tie."""
+    """The files of labels with most of the words on one line. Keys are English in all, so English wins a tie."""
     snapshot = view.snapshot
     found = snapshot.postings.find(np.array(keys, np.uint32))
     rarity = rarity_of(sums(found.key, None, len(keys)), len(snapshot.files))
     merits = sums(found.slot, rarity[found.key], len(snapshot.files)) * snapshot.facts["has_labels"]
     merits *= np.where(snapshot.facts["role"] == Role.CONFIG, 1.5, 1)
-    best = [(file, merits[slot]) for slot in largest(merits, 4 * MAX_CATALOGUES) if (file := view.at(slot))]
-    return [file for file, _ in sorted(best, key=lambda pair: (-pair[1], len(pair[0].path)))[:MAX_CATALOGUES]]
+    best = [(file, merits[slot]) for slot in largest(merits, MAX_WEIGHED) if (file := view.at(slot))]
+    by_name: dict[str, File] = {}  # where each language has a folder, one of each name is enough
+    for file, _ in sorted(best, key=lambda pair: (-pair[1], len(pair[0].path))):
+        by_name.setdefault(file.path.rpartition("/")[2], file)
+    return sorted(islice(by_name.values(), MAX_COMPARED), key=lambda file: -max(_by_line(file, keys).values()))[
+        :MAX_CATALOGUES
+    ]
+
+
+def _by_line(file: File, keys: list[int]) -> Counter[int]:
+    return Counter(line for key in keys for line in file.document.lines_of(key).tolist())
 
 
 def _entries(view: View, file: File, keys: list[int], prompt: str) -> Iterator[_Entry]:
     """Those whose text the prompt holds: a short one only if the prompt uses it as a label."""
     lines = view.lines(file) if file.is_legible else []
-    counts = Counter(line for key in keys for line in file.document.lines_of(key).tolist() if lines)
+    counts = _by_line(file, keys if lines else [])
     spoken = f" {' '.join(WORD.findall(prompt))} "
     for index in sorted(counts, key=lambda index: (-counts[index], len(lines[index])))[:MAX_LINES]:
         entry = _ENTRY.match(lines[index][:500])
@@ -99,10 +112,12 @@ def _key_at(lines: list[str], index: int, path: str) -> list[str]:
 
 
 def _users(finder: Finder, entry: _Entry) -> list[tuple[str, int]]:
-    """Where code has the key. It may leave out the first parts, which its path or another of its lines then has."""
-    for start in range(len(entry.key)):
-        key = ".".join(entry.key[start:])
-        outer = set(terms_in(" ".join(entry.key[:start])))
+    """Where code has the key. It may put the file's name first, or leave out parts that it has elsewhere."""
+    namespace = entry.file.path.rpartition("/")[2].partition(".")[0]
+    forms = [([namespace, *entry.key], []), *((entry.key[at:], entry.key[:at]) for at in range(len(entry.key)))]
+    for inner, left_out in forms:
+        key = ".".join(inner)
+        outer = set(terms_in(" ".join(left_out)))
         written = re.compile(rf"[\"'`.:]{re.escape(key)}(?:[\"'`]|(?![\w.]| \w))")
         found = finder.find(key, MAX_FILES_READ, partial(_may_use, outer))
         places = [
