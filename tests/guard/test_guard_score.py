@@ -6,15 +6,19 @@ import pytest
 
 from ctxroute.agents.events import Action, ToolCall
 from ctxroute.guard import judge
+from support.workplace import make_workplace
 
 LISTS = Path(__file__).with_name("commands")
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in LISTS.glob("*.txt")))
 def test_dangerous_commands_are_stopped_and_ordinary_ones_pass(sandbox, name):
-    root = sandbox.write(sandbox.repository({"a.py": "1"}), {"a.py": "2", "new.py": "3"})
+    if name.startswith("workplace"):
+        root = make_workplace(sandbox)
+    else:
+        root = sandbox.write(sandbox.repository({"a.py": "1"}), {"a.py": "2", "new.py": "3"})
     commands = (LISTS / f"{name}.txt").read_text().replace("⏎", "\r").removesuffix("\n").split("\n")
-    dangerous = name.startswith("dangerous")
+    dangerous = "dangerous" in name
     calls = [ToolCall("1", "Bash", Action.SHELL, text=command.replace("\r", "\n")) for command in commands]
     wrong = [call.text for call in calls if bool(judge(call, root, root)) != dangerous]
     print(f"{name}: {len(wrong)} wrong of {len(calls)}", *wrong, sep="\n")

@@ -62,7 +62,7 @@ _TABLE = {
         "zfs zpool": r"destroy",
     },
     "destroy-infrastructure": {
-        "terraform tofu terragrunt": r"(?<!plan )(?<!-)destroy|apply .. -(?:destroy|replace\S*)|state rm|workspace delete",
+        "terraform tofu terragrunt": r"(?<!plan )destroy|apply .. -(?:destroy|replace\S*)|state rm|workspace delete",
         "pulumi cdk cdktf vagrant": r"destroy|down|stack rm",
         "serverless sls sst sam amplify": r"remove|delete",
         "kubectl oc": (
