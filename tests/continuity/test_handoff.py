@@ -203,3 +203,14 @@ def test_other_ways_to_see_a_hidden_file(sandbox, harness, way):
     talk.event("Stop", last_assistant_message="We are buying acme.")
     assert "acme" not in str(harness.engine.memory.store.run("SELECT * FROM threads"))
     assert "answers are left out" in handoff_of(talk)
+
+
+def test_a_file_that_git_ignores_costs_the_answer_of_its_own_turn(sandbox, harness):
+    talk = harness.talk(sandbox.repository(SHOP | {".gitignore": "notes/\n", "notes/plan.md": "acme\n"}))
+    talk.say("read my notes")
+    talk.read("notes/plan.md")
+    talk.event("Stop", last_assistant_message="They are about acme.")
+    talk.say("now make coupons stack")
+    talk.event("Stop", last_assistant_message="They stack.")
+    text = handoff_of(talk)
+    assert "They stack." in text and "acme" not in text

@@ -45,6 +45,7 @@ class TaskState:
     plan_age: int = 0  # in prompts
     decisions: list[str] = field(default_factory=list)  # the user's answers to the agent's forms
     origins: list[str] = field(default_factory=list)  # all that the agent has been shown, and so may quote
+    traced_at: float = 0  # up to when those hold the files that it touched
     is_withheld: bool = False  # some of its words were not kept, since one of those is hidden
     todos: dict[str, tuple[str, str]] = field(default_factory=dict)  # text and status, by id
     failed_command: str = ""

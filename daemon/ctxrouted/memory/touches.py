@@ -50,10 +50,10 @@ def edited_in(store: Store, root: Path, session: str) -> list[str]:
     return [path for (path,) in store.run(statement, root, session, Kind.EDIT)]
 
 
-def paths_in(store: Store, root: Path, session: str) -> list[str]:
+def paths_since(store: Store, root: Path, session: str, since: float) -> list[str]:
     """The files of which a conversation or its subagents have seen anything."""
-    statement = "SELECT DISTINCT path FROM touches WHERE project = ? AND session = ? AND kind != ?"
-    return [path for (path,) in store.run(statement, root, session, Kind.MENTION)]
+    statement = "SELECT DISTINCT path FROM touches WHERE project = ? AND session = ? AND kind != ? AND at >= ?"
+    return [path for (path,) in store.run(statement, root, session, Kind.MENTION, since)]
 
 
 def first_times(store: Store, kind: Kind, since: float) -> dict[tuple[str, str, str], float]:

@@ -20,6 +20,7 @@ from ctxroute.config.settings import load_settings
 from ctxroute.errors import CtxrouteError
 from ctxroute.install.claude_command import is_foreign
 from ctxroute.privacy.origins import known, paths_meant
+from ctxroute.privacy.visibility import Hidden
 from ctxroute.text.programs import purpose_of
 from ctxroute.text.query import Query
 from ctxroute.text.shell import commands_in
@@ -70,7 +71,7 @@ class Continuity(Handler):
 
     def on_stop(self, event: Stopped, context: EventContext) -> Reply | None:
         if event.answer and not event.agent:
-            _keep(context, TaskState.answered, event.answer)
+            _keep(context, TaskState.answered, event.answer, ends_turn=True)
         return _warning(event, context)
 
     def after_prompt(self, event: Event, context: EventContext) -> Reply | None:
@@ -121,15 +122,24 @@ def _welcome(context: EventContext) -> str:
     return WELCOME
 
 
-def _keep(context: EventContext, note: Callable[[TaskState, str], None], text: str) -> None:
-    """Store the agent's words with all that they may quote. None are stored once it has seen a hidden file."""
+def _keep(context: EventContext, note: Callable[[TaskState, str], None], text: str, ends_turn: bool = False) -> None:
+    """Store the agent's words with all that they may quote. None are stored once it has seen a hidden file.
+
+    A file that git merely ignores, as it often does plans and notes, counts for its own turn alone.
+    """
     project = context.project
+    visibility = project.visibility
     task = _load(context)
-    task.was_shown(known(touches.paths_in(project.store, project.root, context.event.session)))
-    if project.visibility.hides_text(text[:MAX_READ_CHARS], task.origins):
+    task.was_shown(known(touches.paths_since(project.store, project.root, context.event.session, task.traced_at)))
+    task.traced_at = context.now
+    if visibility.hides_text(text[:MAX_READ_CHARS], task.origins):
         task.is_withheld = True
     else:
         note(task, text)
+    if ends_turn:
+        task.origins = [
+            each for each in task.origins if visibility.why_hidden(each.removeprefix("/")) != Hidden.IGNORED
+        ]
     _save(context, task)
 
 

@@ -47,9 +47,9 @@ class ErrorHelp(Handler):
 
 
 def _frames(view: View, output: str) -> Iterator[tuple[File, int]]:
-    """The project's files and lines in a stack trace, the innermost first."""
+    """The project's files and lines in a stack trace, the innermost first. Line 1 stands for a file as a whole."""
     for file, found in sorted(view.mentioned(mentions_in(output)), key=lambda pair: pair[1].depth):
-        if found.mention.line and found.certainty == 1 and _is_ours(found, file, view):
+        if found.mention.line > 1 and found.certainty == 1 and _is_ours(found, file, view):
             yield file, found.mention.line
 
 
