@@ -157,7 +157,9 @@ def test_it_tells_of_the_work_under_way_and_not_of_the_first_question(harness, r
     talk.batch(("AskUserQuestion", {}, 'User has answered your questions: "Round up or down?"="Down". Go on.'))
     plan = "# Stack coupons\n\n## Context\n" + "Background.\n" * 300 + "## Steps\n1. Cap each\n2. List them\n"
     talk.event("PostToolUse.ExitPlanMode", tool_response={"plan": plan})
-    answer = "Capped.\n```\ncode()\n```\n" + "More detail.\n" * 200 + "## Remaining\n- the invoice lines\n"
+    answer = (
+        "Capped.\n```\n" + "code()\n" * 50 + "```\n" + "More detail.\n" * 200 + "## Remaining\n- the invoice lines\n"
+    )
     talk.event("Stop", last_assistant_message=answer)
     talk.event("Stop", last_assistant_message="API Error: no connection")
     text = handoff_of(talk)

@@ -5,10 +5,11 @@ import re
 from ctxroute.privacy.redact import redact
 
 MAX_READ_CHARS = 30_000
+MAX_CODE_CHARS = 160  # a block that is kept is a command, as a rule
 OPENING_SHARE = 0.3  # of an answer's digest
 
-_CODE_BLOCK = re.compile(r"^[ \t]*```.*?^[ \t]*```[ \t]*$", re.DOTALL | re.MULTILINE)
-_RULE = re.compile(r"^[\s|:=_*─-]*$")
+_CODE_BLOCK = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```[ \t]*$", re.DOTALL | re.MULTILINE)
+_RULE = re.compile(r"^[\s|:=_*─━═-]*$")
 _LOOKS_AHEAD = re.compile(
     r"\W{0,6}(?:next|remaining|still|left|to ?do|open|not yet|pending|what's (?:left|next))\b", re.I
 )
@@ -58,8 +59,8 @@ def _cut(text: str, chars: int) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    """Redacted, and without code, rules and emphasis."""
+    """Redacted, and without long code, rules and emphasis."""
     if len(text) > MAX_READ_CHARS:
         text = f"{text[: MAX_READ_CHARS // 2]}\n{text[-MAX_READ_CHARS // 2 :]}"
-    prose = _CODE_BLOCK.sub("", redact(text)).replace("**", "")
+    prose = _CODE_BLOCK.sub(lambda block: block[1] * (len(block[1]) <= MAX_CODE_CHARS), redact(text)).replace("**", "")
     return [" ".join(line.split()) for line in prose.split("\n") if not _RULE.match(line)]

@@ -53,8 +53,9 @@ class TaskState:
     failure_age: int = 0  # in prompts
     failure_origins: list[str] = field(default_factory=list)
 
-    def asked(self, query: Query) -> None:
-        prompt = brief(query.text, PROMPT_CHARS)
+    def asked(self, query: Query, command: str = "") -> None:
+        """`command` is the slash command that the prompt began with."""
+        prompt = brief(f"{command} {query.text}", PROMPT_CHARS)
         is_sent_again = self.answers[-1:] == [""] and self.later[-1] == prompt
         if not prompt or is_sent_again:
             return

@@ -104,7 +104,7 @@ def intercept_prompt(event: PromptSubmitted, context: EventContext, query: Query
     context.session.started = True
     text = handoff.claim(context, "startup") if missed_start else ""
     task = _load(context)
-    task.asked(query)
+    task.asked(query, event.prompt.split(maxsplit=1)[0] if query.is_command and not query.in_editor else "")
     attached = (mention.path for mention in query.mentions if mention.attached)
     task.was_shown(paths_meant(attached, context.project.root, [str(event.place.cwd)], as_arguments=True))
     _save(context, task)
