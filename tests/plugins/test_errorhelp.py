@@ -29,3 +29,7 @@ def test_how_it_ended_last_time(sandbox, harness):
     harness.engine.memory.notebook.flush()
     sandbox.git(root, "checkout", ".")
     assert "passed after edits to shop/auth/tokens.py" in harness.talk(root).shell(FAILING)
+
+
+def test_a_search_that_fails_in_part_gets_nothing(sandbox, harness):
+    assert harness.talk(sandbox.repository(SHOP)).shell("grep -rn decode_token shop; grep -rn nowhere shop") == ""

@@ -74,3 +74,8 @@ def test_three_wrong_guesses_at_one_line_whose_errors_differ_a_little(talk):
         talk.edit("shop/pricing.py", "if express", "if express ")
         notes.append(run(talk, f"TypeError: unsupported operand: '{kind}'\nFAILED tests/a.py::test_cost - TypeError"))
     assert [bool(note) for note in notes] == [False, False, True]
+
+
+def test_calls_that_were_never_tried_are_no_loop(talk):
+    cancelled = ("Read", {"file_path": "a"}, "<tool_use_error>Cancelled: parallel tool call errored</tool_use_error>")
+    assert talk.batch(cancelled, cancelled, cancelled) == ""

@@ -7,13 +7,16 @@ from functools import partial
 from itertools import islice
 
 from ctxroute.agents.events import Action, Reply, ToolFinished
+from ctxroute.text.programs import purpose_of
 from ctxroute.text.query import mentions_in, shared_ending
+from ctxroute.text.shell import commands_in
 from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.routing import audience_of
 from ctxrouted.engine.view import View
 from ctxrouted.handlers.base import Handler
 from ctxrouted.handlers.guardrails.tense import is_a_record
 from ctxrouted.index.loader import File
+from ctxrouted.memory.notes.note import Note
 from ctxrouted.pack.budget import Budget
 from ctxrouted.pack.plan import take
 from ctxrouted.rank.names import NamedFile
@@ -23,6 +26,7 @@ MAX_FRAMES = 2
 MAX_PHRASES = 4
 OUTPUT_CHARS = 6000
 
+_FORMATTER = re.compile(r"\S*(?:fmt|format)|prettier|black")
 _MESSAGE = re.compile(r"(?:Error|Exception|error|ERROR|fatal|panic)(?:\[\w+\])?: ([^\n]{10,300})")
 _PHRASE = re.compile(r"[A-Za-z_][\w-]*(?: [A-Za-z_][\w-]*){2,}")
 _CODE = re.compile(r"\b(?:[a-z]+\.)?[A-Z]{1,5}\d{3,5}\b|\bERR_[A-Z_]+\b")
@@ -34,16 +38,27 @@ class ErrorHelp(Handler):
     def after_tool(self, event: ToolFinished, context: EventContext) -> Reply | None:
         if not event.result.failed or event.call.action != Action.SHELL:
             return None
+        commands = commands_in(event.call.text, str(event.place.cwd))
+        # A search fails if any part of it finds nothing, and a formatter mends its own complaints.
+        if all(purpose_of(each).only_looks or _FORMATTER.fullmatch(each.program) for each in commands):
+            return None
         view = context.project.view()
         output = event.result.output[-OUTPUT_CHARS:]
-        places = [*islice(_frames(view, output), MAX_FRAMES), *islice(_docs(view, output), 1)]
+        frames = list(islice(_frames(view, output), MAX_FRAMES))
+        places = [*frames, *islice(_docs(view, output), 1)]
         spans = [(file, span) for file, line in places for span in file.document.spans_within(line, line)]
         recalled = context.recall_note(output)
-        note = recalled if recalled and recalled.fixed_by else None  # that it failed before is no help by itself
+        note = recalled if recalled and _helps(recalled, output, bool(frames)) else None
         audience = audience_of(view, context.conversation)
         packed = view.pack(partial(take, spans), BUDGET, audience, remarks=[note.text] if note else [])
         context.mark_sent(packed, note)
         return Reply(packed.text, about=", ".join(packed.tiers) or "a note") if packed.text else None
+
+
+def _helps(note: Note, output: str, has_frames: bool) -> bool:
+    """That it failed before is no help by itself, nor is a like mistake that was mended in some other file."""
+    names = [path.rpartition("/")[2] for path in (note.fixed_by or "").split("\n") if path]
+    return bool(names) and (not has_frames or any(name in output for name in names))
 
 
 def _frames(view: View, output: str) -> Iterator[tuple[File, int]]:

@@ -31,6 +31,7 @@ SAME_CALL = 0.6  # shares of words in common
 SAME_ERROR = 0.85
 MAX_TEXT_CHARS = 4000
 
+_NOT_TRIED = ("<tool_use_error>Cancelled", "<tool_use_error>Sibling", "The user doesn't want")
 _WORD = re.compile(r"\w+")
 _ERROR_LINE = re.compile(r"^E\s|error|fail|panic|exception|expected|not found|denied", re.IGNORECASE)
 _KIND = re.compile(r"\b(?:\w+(?:Error|Exception)|(?:test_|Test[A-Z_])\w+|(?:TS|E|CS)\d{4})\b")
@@ -98,6 +99,8 @@ class LoopBreaker(Plugin):
 
 def _attempted(event: Event, call: ToolCall, result: ToolResult, context: Context) -> Reply | None:
     if not result.failed and call.action not in (Action.EDIT, Action.WRITE, Action.SHELL):
+        return None
+    if call.action in (Action.ASK, Action.PROPOSE) or result.output.startswith(_NOT_TRIED):
         return None
     attempts: deque[Attempt] = context.state.setdefault("attempts", deque(maxlen=MAX_ATTEMPTS))
     words = frozenset(_WORD.findall((call.replaces or call.text)[:MAX_TEXT_CHARS]))

@@ -6,9 +6,9 @@ NEAR_LINES = 1  # a sentence may be wrapped
 MAX_LINES_TO_HEADING = 60
 
 _RECORD = re.compile(
-    r"(?:^|[/._-])(?:adrs?|archived?|audits?|blog|changesets?|decisions|plan(?:s|ning)?|postmortems|posts|proposals"
+    r"(?:^|[/._-])(?:adrs?|archived?|audits?|benchmarks|blog|migration|changesets?|decisions|plan(?:s|ning)?|postmortems|posts|proposals"
     r"|reports|research|reviews|rf[cd]s?|skills|specs|stories|tasks|thoughts|todos?)/"
-    r"|(?<![a-z])(?:deprecations|migrating|migration.guide|parked|roadmap|todo\.|upgrad(?:e|ing)|[_-]plan\.)|\d{4}-\d\d"
+    r"|(?<![a-z])(?:deprecations|migrating|migration.guide|parked|roadmap|upgrad(?:e|ing)|(?:notes|plan|todo)\.)|\d{4}-\d\d"
 )
 _PAST = re.compile(
     r"\b(?:no longer|removed|removal|renamed|deprecated|previously|formerly|instead of|replaced|used to be|legacy"
