@@ -10,7 +10,7 @@ def test_scores_tiers_features_and_verdicts(sandbox):
         "out.py": "x",
         "yarn.lock": "x",
         "vault/a.py": "x",
-        "blob.py": "\0",
+        "blob.py": "\x7fELF\0",
     }
     sandbox.write(sandbox.claude, {"settings.json": '{"permissions": {"deny": ["Read(vault/**)"]}}'})
     root = sandbox.indexed(SHOP | hidden)

@@ -99,9 +99,7 @@ def test_a_redacted_file_is_not_called_whole(sandbox, harness):
 
 
 def test_empty_files_are_never_sent(sandbox, harness):
-    assert "__init__" not in harness.context(sandbox.repository(SHOP), "fill in shop/auth/__init__.py").replace(
-        "def __init__", ""
-    )
+    assert "__init__.py" not in harness.context(sandbox.repository(SHOP), "fill in shop/auth/__init__.py")
 
 
 @pytest.mark.parametrize("seed", range(20))

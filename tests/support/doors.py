@@ -46,7 +46,7 @@ class Doors:
         self.root = root
         self.path = f"{folder}/vaultpay.py"
         self.teacher = None
-        files = {"vaultpay.py": PAY, "notes.md": "# Vault ledger\n\nSee `legacy_total`.\n"}
+        files = {"vaultpay.py": PAY, "guide.md": "# Vault ledger\n\nSee `legacy_total`.\n"}
         sandbox.write(root / folder, files | {"specs/vault-plan/tasks.md": "- [ ] Move the vault\n"})
         sandbox.write(root, {"shop/cycle.py": "import shop.cart\n"})
 

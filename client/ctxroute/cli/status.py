@@ -62,7 +62,7 @@ def show_daemon(report: dict[str, Any], as_json: bool = False) -> None:
         if large := project["files_too_large"]:
             click.echo(f"  left out: {large:,} files of over {MAX_BYTES // 10**6} MB")
         if illegible := project["illegible_files"]:
-            click.echo(f"  named, but never sent: {illegible:,} files of which {ILLEGIBLE}")
+            click.echo(f"  sent only where they are ASCII: {illegible:,} files of which {ILLEGIBLE}")
         for part, reason in project["off"].items():
             click.echo(f"  without {part}: {reason}")
 

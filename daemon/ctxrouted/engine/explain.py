@@ -74,10 +74,10 @@ def _why_absent(view: View, path: str) -> str | None:
 
 
 def _why_ranked_so(path: str, routed: Routed) -> str:
+    if not routed.view.require(path).is_legible:
+        return f"only its path and its parts in plain ASCII are ever sent: {ILLEGIBLE}"
     if routed.packed.tiers.get(path) == Tier.HOT:
         return "its code is sent"
-    if not routed.view.require(path).is_legible:
-        return f"only its path is ever sent: {ILLEGIBLE}"
     if path in routed.paths:
         return "it is named, without its code"
     slot = routed.view.snapshot.slots[path]

@@ -31,7 +31,7 @@ class File:
     digest: bytes
     document: Document
     language: str
-    is_legible: bool = True  # false for text in an unknown encoding, which is searched and never sent
+    is_legible: bool = True  # false for text in an unknown encoding, of which only ASCII parts are sent
     is_private: bool = False  # so nothing that is made from it goes to the disk
 
     @property

@@ -60,18 +60,19 @@ def render(part: Part, lines: list[str], prefix: str) -> tuple[list[Block], list
         symbols = [index - 1 for index in indexes if index]
         if not symbols and all(map(_IMPORT.match, lines[start - 1 : end])):
             continue
-        ranges = [*_signature_above(document, symbols, start), (start, end)]
+        ranges = [*(_signature_above(document, symbols, start) if part.file.is_legible else ()), (start, end)]
         rows, is_exact = _rows(path, lines, ranges)
         is_whole = is_exact and _are_whole(document, symbols, start, end)
         # A class of which only methods are sent is not named as whole.
         shown = [each for each in symbols if not is_whole or _lies_within(document.symbol(each), start, end)]
         names = redact(printable(", ".join(map(document.qualified_name, shown[:MAX_NAMES]))))
+        names = names if part.file.is_legible or names.isascii() else ""
         whole = "whole; " if is_whole else ""
         size = f"({whole}the file has {len(lines)} {counted})"
         heading = " ".join(filter(None, [place(name, start, end), names, size]))
         blocks.append(Block(heading, rows, name))
         excerpts += [Excerpt(path, *each) for each in ranges]
-    if part.with_outline and blocks:
+    if part.with_outline and blocks and part.file.is_legible:
         blocks += _outline(document, path, name, lines, excerpts)
     return blocks, excerpts
 

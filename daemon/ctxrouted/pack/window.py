@@ -39,10 +39,14 @@ class AgentWindow:
 
     def lacks(self, file: File) -> Bools:
         """For each span, whether it may be sent: the agent does not have it, and the disk still does."""
-        if not (file.is_legible and self._sources.is_fresh(file)):
+        if not self._sources.is_fresh(file):
             return np.zeros(len(file.document.spans), np.bool_)
         ranges = file.document.spans[:, : SpanColumn.SYMBOL].tolist()
-        return ~np.array(self._seen.holds_ranges(file.path, file.digest, self._sources.lines[file.path], ranges))
+        lines = self._sources.lines[file.path]
+        lacking: Bools = ~np.array(self._seen.holds_ranges(file.path, file.digest, lines, ranges))
+        if not file.is_legible:  # only ASCII is sure to be read right
+            lacking &= np.array(["".join(lines[start - 1 : end]).isascii() for start, end in ranges])
+        return lacking
 
     def has_path(self, file: File) -> bool:
         return self._seen.knows(file.path) or not self._sources.is_fresh(file)

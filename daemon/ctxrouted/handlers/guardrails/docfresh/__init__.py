@@ -3,6 +3,7 @@
 import re
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 
 from ctxroute.agents.events import Action, PromptSubmitted, Reply, SessionStarted, ToolFinished
@@ -12,13 +13,18 @@ from ctxroute.text.shell import commands_in
 from ctxroute.text.wrapper import wrap
 from ctxrouted.engine.context import EventContext
 from ctxrouted.engine.project import Project
+from ctxrouted.engine.routing import audience_of
 from ctxrouted.handlers.base import Handler
 from ctxrouted.handlers.guardrails.docfresh.dead import DeadReference, dead_references, killed_by_last_commit
+from ctxrouted.index.loader import File
 from ctxrouted.memory import plugin_events
 from ctxrouted.memory.turns import DAY
+from ctxrouted.pack.budget import SPARE_CHARS, Budget
+from ctxrouted.pack.plan import take
 
 NAME = "docfresh"
 MAX_LISTED = 6
+BUDGET = Budget(SPARE_CHARS // 4)  # what the routing leaves of the first hook's reply
 PATIENCE_SECONDS = 0.02  # a longer check is reported with the next prompt
 INDEX_SECONDS = 120
 MAX_PROMPT_CHARS = 200
@@ -53,12 +59,8 @@ class DocFresh(Handler):
 
     def before_prompt(self, event: PromptSubmitted, context: EventContext) -> Reply | None:
         """Have "update the docs" routed as if it named the places that are still out of date."""
-        told: set[DeadReference] = context.state(NAME).get("told", set())
-        if not told or not _ABOUT_DOCS.search(event.prompt[:MAX_PROMPT_CHARS]):
-            return None
-        view = context.project.view()
-        places = [f"{each.path}:{line}" for each in sorted(told) if (line := each.line_now(view))]
-        return Reply(query=" ".join([event.prompt, *dict.fromkeys(places[:MAX_LISTED])])) if places else None
+        places = [f"{file.path}:{line}" for file, line in _asked_for(event, context)]
+        return Reply(query=" ".join([event.prompt, *places])) if places else None
 
     def on_session_start(self, event: SessionStarted, context: EventContext) -> Reply | None:
         project = context.project
@@ -71,7 +73,15 @@ class DocFresh(Handler):
         return self._notice(project.root)
 
     def after_prompt(self, event: PromptSubmitted, context: EventContext) -> Reply | None:
-        return self._notice(context.project.root)
+        """Add those of the places that the routing did not send."""
+        places = _asked_for(event, context)
+        if not places:
+            return self._notice(context.project.root)
+        view = context.project.view()
+        spans = [(file, span) for file, line in places for span in file.document.spans_within(line, line)]
+        packed = view.pack(partial(take, spans), BUDGET, audience_of(view, context.conversation))
+        context.mark_sent(packed)
+        return Reply(packed.text, about=", ".join(packed.tiers)) if packed.text else None
 
     def _is_due(self, project: Project) -> bool:
         since = time.time() - DAY
@@ -86,6 +96,16 @@ class DocFresh(Handler):
             return None
         count = f"{len(dead)} references" if len(dead) > 1 else "a reference"
         return Reply(notice=f"ctxroute: the docs hold {count} to code that is gone; `ctxroute docs stale` lists them.")
+
+
+def _asked_for(event: PromptSubmitted, context: EventContext) -> list[tuple[File, int]]:
+    """The places that were named after a commit and are still out of date, if the prompt is to update the docs."""
+    told: set[DeadReference] = context.state(NAME).get("told", set())
+    if not told or not _ABOUT_DOCS.search(event.prompt[:MAX_PROMPT_CHARS]):
+        return []
+    view = context.project.view()
+    places = ((view.require(each.path), line) for each in sorted(told) if (line := each.line_now(view)))
+    return list(dict.fromkeys(places))[:MAX_LISTED]
 
 
 def _check(project: Project) -> list[DeadReference]:
