@@ -174,3 +174,12 @@ def test_a_part_of_the_source_may_be_named_like_clutter(sandbox, root):
 def test_many_clean_files_are_judged_in_time(sandbox):
     files = {f"f{number}.py": "1\n" for number in range(300)}
     assert verdict(sandbox.repository(files), f"rm {' '.join(files)}") is None
+
+
+def test_a_database_that_the_user_has_given_up_is_not_asked_about_again(harness, sandbox, root):
+    sandbox.commit(root, {".gitignore": "*.db\n", "dev.db": "1", "other.db": "1"})
+    agent = Agent(harness, root)
+    assert agent.is_asked("rm dev.db") and agent.is_asked("rm dev.db")
+    for event in ("PreToolUse.Bash", "PostToolUse.Bash"):
+        agent.talk.tool(event, {"command": "rm dev.db"}, tool_use_id="1")
+    assert [agent.is_asked("rm dev.db"), agent.is_asked("rm other.db")] == [False, True]

@@ -15,6 +15,7 @@ class Authorship:
 
     calls: deque[tuple[float, float]] = field(default_factory=lambda: deque(maxlen=MAX_CALLS))  # when each ran
     inherited: set[str] = field(default_factory=set)  # absolute paths that hold someone else's uncommitted work
+    given_up: set[str] = field(default_factory=set)  # the paths whose deletion the user has agreed to
 
     def was_working(self, at: float, slack: float = SLACK_SECONDS) -> bool:
         return any(start - slack <= at <= end for start, end in reversed(self.calls))

@@ -90,6 +90,7 @@ def _in_repository(repository: Repository, paths: list[str], effect: Effect) -> 
     precious = [
         file for file in files_below(paths, top) if is_precious(file) and _is_chosen(file.removeprefix(top), effect)
     ]
+    precious = [file for file in precious if file not in repository.inquiry.own.given_up]
     if os.path.isdir(f"{top}/.git") and repository.ignored(precious):  # those of a worktree are copies
         return "delete-work"
     others = (Repository(folder, repository.inquiry) for folder in inner if folder != top)

@@ -1,5 +1,6 @@
 """Git commands that lose work."""
 
+import glob
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class _Call:
         patterns = [self._pattern(spec) for spec in pathspecs]
         return any(
             any(fnmatchcase(path, pattern) or f"{path}/".startswith(f"{pattern}/") for pattern in patterns)
-            for status, path in self.repository.work_in()
+            for status, path in self.repository.work_in(() if any(map(glob.has_magic, patterns)) else patterns)
             if status != "??" and not (unstaged_only and status[1] == " ")
         )
 

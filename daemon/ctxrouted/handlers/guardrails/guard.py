@@ -31,6 +31,7 @@ class _Record:
 
     own: Authorship = field(default_factory=Authorship)
     started: dict[str, float] = field(default_factory=dict)  # when each call began
+    asked: dict[str, str] = field(default_factory=dict)  # by call: the path that the user was asked about
     is_surveyed: bool = False  # it is known, in this turn, which uncommitted work is someone else's
     has_committed: bool = False  # since that survey
 
@@ -44,6 +45,7 @@ class Guard(Handler):
         if context:
             record = _record_of(context)
             record.started.clear()
+            record.asked.clear()
             record.is_surveyed = False
 
     def before_tool(self, event: ToolStarting, context: EventContext | None) -> Reply | None:
@@ -54,6 +56,8 @@ class Guard(Handler):
         is_surveyed = _may_write(event.call, commands) and _survey(record, context.project)
         record.own.inherit(_outside_the_survey(event.call, commands, context.project.root))
         reply = judge(event.call, event.place.cwd, context.project.root, record.own)
+        if reply:
+            record.asked[event.call.id] = reply.about.partition(" ")[2]
         # While the person is asked, they may be the one who writes.
         if is_surveyed and not reply and not _moves_others_work(commands, record):
             record.started[event.call.id] = time.time()
@@ -65,6 +69,8 @@ class Guard(Handler):
         record = _record_of(context)
         if start := record.started.pop(event.call.id, None):
             record.own.calls.append((start, time.time()))
+        if path := record.asked.pop(event.call.id, ""):  # it ran, so they agreed
+            record.own.given_up.add(path)
         if event.call.action == Action.SHELL and commits(commands_in(event.call.text, str(event.place.cwd))):
             record.has_committed = True
             record.is_surveyed = False
