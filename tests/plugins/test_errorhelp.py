@@ -1,5 +1,7 @@
 import sys
 
+import pytest
+
 from support.context import assert_matches_disk
 from support.shop import SHOP
 
@@ -31,5 +33,7 @@ def test_how_it_ended_last_time(sandbox, harness):
     assert "passed after edits to shop/auth/tokens.py" in harness.talk(root).shell(FAILING)
 
 
-def test_a_search_that_fails_in_part_gets_nothing(sandbox, harness):
-    assert harness.talk(sandbox.repository(SHOP)).shell("grep -rn decode_token shop; grep -rn nowhere shop") == ""
+@pytest.mark.parametrize("quietly", ["", "2>/dev/null", "&>/dev/null"])
+def test_a_search_that_fails_in_part_gets_nothing(sandbox, harness, quietly):
+    talk = harness.talk(sandbox.repository(SHOP))
+    assert talk.shell(f"grep -rn decode_token shop; grep -rn nowhere shop {quietly}") == ""

@@ -79,3 +79,16 @@ def test_three_wrong_guesses_at_one_line_whose_errors_differ_a_little(talk):
 def test_calls_that_were_never_tried_are_no_loop(talk):
     cancelled = ("Read", {"file_path": "a"}, "<tool_use_error>Cancelled: parallel tool call errored</tool_use_error>")
     assert talk.batch(cancelled, cancelled, cancelled) == ""
+
+
+def test_questions_that_the_user_waves_away_are_no_loop(talk):
+    declined = ("AskUserQuestion", {"questions": []}, "<tool_use_error>Answer questions?</tool_use_error>")
+    assert talk.batch(declined, declined, declined) == ""
+
+
+def test_a_quiet_look_between_failures_changes_nothing(talk):
+    notes = []
+    for _ in range(3):
+        talk.shell("ls shop 2>/dev/null")
+        notes.append(run(talk, "KeyError"))
+    assert [bool(note) for note in notes] == [False, False, True]

@@ -37,6 +37,7 @@ _PROGRAMS = {
 }
 _PURPOSES = {name: purpose for purpose, names in _PROGRAMS.items() for name in names.split()}
 _IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
+_STREAM = re.compile(r"/dev/(?:null|stdout|stderr|tty|fd/\d+)")
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree")
 
 
@@ -46,6 +47,8 @@ def purpose_of(command: Command) -> Purpose:
         program = "-".join(("git", *git_words(command)[:1]))
     elif program == "sed" and any(map(_IN_PLACE.match, arguments)):
         return Purpose.WRITE
+    elif program == REDIRECT and all(map(_STREAM.fullmatch, arguments)):
+        return Purpose.IDLE
     elif program == "cat" and not arguments and command.has_inline_input:
         return Purpose.IDLE
     elif program == "find" and {"-exec", "-execdir"}.intersection(arguments):

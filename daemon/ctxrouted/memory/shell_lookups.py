@@ -78,7 +78,7 @@ def _places(command: Command, pattern: str) -> tuple[str, ...]:
 
 def _writes_file(command: Command) -> bool:
     """Whether this redirects the output of the next command into a file."""
-    return command.program == REDIRECT and not command.words[1].startswith("/dev/")
+    return command.program == REDIRECT and purpose_of(command) == Purpose.WRITE
 
 
 def lines_printed(command: Command) -> tuple[int, int] | None:
