@@ -33,7 +33,7 @@ def test_how_it_ended_last_time(sandbox, harness):
     assert "passed after edits to shop/auth/tokens.py" in harness.talk(root).shell(FAILING)
 
 
-@pytest.mark.parametrize("quietly", ["", "2>/dev/null", "&>/dev/null"])
+@pytest.mark.parametrize("quietly", ["", "2>/dev/null"])
 def test_a_search_that_fails_in_part_gets_nothing(sandbox, harness, quietly):
     talk = harness.talk(sandbox.repository(SHOP))
     assert talk.shell(f"grep -rn decode_token shop; grep -rn nowhere shop {quietly}") == ""

@@ -33,7 +33,6 @@ _PROGRAMS = {
         git-diff git-show git-log git-blame git-config git-cat-file""",
     Purpose.IDLE: """cd wc pwd echo printf which stat file du sleep true test [ set source ctxroute
         git-status git-branch""",
-    Purpose.WRITE: REDIRECT,
 }
 _PURPOSES = {name: purpose for purpose, names in _PROGRAMS.items() for name in names.split()}
 _IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
@@ -47,8 +46,8 @@ def purpose_of(command: Command) -> Purpose:
         program = "-".join(("git", *git_words(command)[:1]))
     elif program == "sed" and any(map(_IN_PLACE.match, arguments)):
         return Purpose.WRITE
-    elif program == REDIRECT and all(map(_STREAM.fullmatch, arguments)):
-        return Purpose.IDLE
+    elif program == REDIRECT:
+        return Purpose.IDLE if all(map(_STREAM.fullmatch, arguments)) else Purpose.WRITE
     elif program == "cat" and not arguments and command.has_inline_input:
         return Purpose.IDLE
     elif program == "find" and {"-exec", "-execdir"}.intersection(arguments):
